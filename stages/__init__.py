@@ -1,0 +1,1 @@
+"""Gleanery: a complete local database of a literature."""

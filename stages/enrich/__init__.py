@@ -1,0 +1,1 @@
+"""Stage 5: derive links, counts and coverage from the corpus alone."""

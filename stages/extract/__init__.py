@@ -1,0 +1,1 @@
+"""Stage 1: ask each source what exists in the user's scope, and how many."""

@@ -1,0 +1,1 @@
+"""Stage 3: drain the worklists into the cache."""

@@ -1,0 +1,1 @@
+"""Stage 4: turn cached answers into the corpus, offline."""

@@ -1,0 +1,1 @@
+"""Pure values: no file, clock or network."""

@@ -1,0 +1,23 @@
+"""Errors that reach the user as one message and an exit status, never as a traceback."""
+
+
+class GleaneryError(Exception):
+    exit_status = 1
+
+
+class SettingsError(GleaneryError):
+    """The command line, the settings or one of the user's own files cannot be used."""
+
+    exit_status = 2
+
+
+class BusyError(GleaneryError):
+    exit_status = 75
+
+
+class NewerFormatError(GleaneryError):
+    def __init__(self, what: object, found: int, known: int) -> None:
+        super().__init__(
+            f"{what} is in format version {found}, and this Gleanery reads up to {known}. "
+            "Nothing was changed. Upgrade Gleanery to open it."
+        )

@@ -1,0 +1,60 @@
+"""Identifiers in their one canonical spelling.
+
+Canonical forms of different schemes never collide, so a bare identifier serves as a key everywhere.
+"""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from stdnum import isbn, issn
+from stdnum.iso7064 import mod_11_2
+
+_DOI = re.compile(r"10\.[0-9][0-9.]*/.+", re.DOTALL)
+_DOI_LABEL = re.compile(r"((?:https?://)?(?:dx\.|www\.)?doi\.org/)|(?:info:)?doi[:/]\s*")
+_ORCID = re.compile(r"([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")
+_OPENALEX = re.compile(r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?)?([a-z][0-9]+)")
+_SCHEMES = {
+    "doi": _DOI,
+    "openalex": re.compile(r"[A-Z][0-9]+"),
+    "issn": re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]"),
+    "isbn": re.compile(r"[0-9]{13}"),
+}
+
+
+def parse_doi(text: str) -> str | None:
+    """Lower case, with no resolver or label. Punctuation at the end is part of a DOI, and stays."""
+    doi = text.strip().lower()
+    if not doi.startswith("10.") and (label := _DOI_LABEL.match(doi)):
+        doi = doi[label.end() :]
+        if label[1]:  # only a URL is percent-encoded
+            doi = unquote(doi).lower()
+    return doi if _DOI.fullmatch(doi) else None
+
+
+@lru_cache(maxsize=65536)
+def parse_issn(text: str) -> str | None:
+    number = text.rpartition("/")[2]  # Crossref once served ISSNs and ISBNs as URLs
+    return str(issn.format(number)) if issn.is_valid(number) else None
+
+
+@lru_cache(maxsize=4096)
+def parse_isbn(text: str) -> str | None:
+    """Thirteen digits, no hyphens."""
+    number = text.rpartition("/")[2]
+    return str(isbn.to_isbn13(isbn.compact(number))) if isbn.is_valid(number) else None
+
+
+def parse_orcid(text: str) -> str | None:
+    found = _ORCID.search(text.strip().upper())
+    return "-".join(found.groups()) if found and mod_11_2.is_valid("".join(found.groups())) else None
+
+
+def parse_openalex(text: str) -> str | None:
+    found = _OPENALEX.fullmatch(text.strip().lower())
+    return found[1].upper() if found else None
+
+
+def scheme_of(key: str) -> str | None:
+    """The scheme of an identifier that is already canonical."""
+    return next((scheme for scheme, form in _SCHEMES.items() if form.fullmatch(key)), None)

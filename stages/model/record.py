@@ -1,0 +1,84 @@
+"""One source's account of one publication, cleaned, in the form that every source shares."""
+
+from msgspec import Struct
+
+
+class Affiliation(Struct, gc=False, omit_defaults=True):
+    name: str
+    ror: str | None = None
+    country: str | None = None
+
+
+class Contributor(Struct, gc=False, array_like=True):
+    role: str
+    family: str  # or an organisation's whole name
+    given: str | None = None
+    suffix: str | None = None
+    is_organisation: bool = False
+    orcid: str | None = None
+    openalex: str | None = None
+    affiliations: tuple[Affiliation, ...] = ()
+
+
+class Topic(Struct, gc=False, array_like=True):
+    """An OpenAlex topic, or a plain subject heading, which has a name alone."""
+
+    name: str
+    openalex: str | None = None
+    score: float | None = None
+    subfield: str | None = None
+    field: str | None = None
+    domain: str | None = None
+
+
+class Relation(Struct, gc=False, array_like=True, frozen=True, order=True):
+    """A link that the source states.
+
+    `type` is Crossref's own word (`is-preprint-of`), or for a notice `updates:KIND` and for the
+    work it affects `updated-by:KIND`, as in `updates:retraction`.
+    """
+
+    type: str
+    target: str
+    date: str | None = None
+
+
+class Record(Struct, gc=False, array_like=True):
+    source: str
+    key: str
+    doi: str | None = None
+    type: str | None = None  # in Crossref's vocabulary, whatever the source
+    title: str | None = None
+    date: str | None = None  # as cited: YYYY, YYYY-MM or YYYY-MM-DD
+    online_date: str | None = None
+    container_title: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    publisher: str | None = None
+    edition: str | None = None
+    language: str | None = None
+    url: str | None = None
+    abstract: str | None = None
+    is_retracted: bool = False
+    is_open_access: bool | None = None
+    open_access_status: str | None = None
+    open_access_url: str | None = None
+    issns: tuple[str, ...] = ()
+    isbns: tuple[str, ...] = ()
+    other_identifiers: tuple[tuple[str, str], ...] = ()  # (scheme, value), such as ("pmid", "123")
+    contributors: tuple[Contributor, ...] = ()
+    contributors_cut: bool = False
+    topics: tuple[Topic, ...] = ()
+    subjects: tuple[str, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    cites: tuple[str, ...] = ()  # distinct DOIs or OpenAlex ids
+    # Lists that are only ever read whole stay JSON arrays: a row apiece would double a rebuild's time.
+    references: str | None = None  # [{doi, text, title, container, author, year, volume, page}]
+    licences: str | None = None  # [{url, applies_to, start}]
+    funders: str | None = None  # [{name, doi, awards}]
+    notes: tuple[str, ...] = ()  # what was wrong with the record and what was done about it
+
+
+class RejectedError(Exception):
+    """A record that cannot be loaded; the message is the reason."""

@@ -1,0 +1,29 @@
+"""What the user asked for, as their lists give it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class JournalRow:
+    place: str  # "journals.csv, line 7"
+    issns: tuple[str, ...]
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class BadRow:
+    """A value in a list that cannot be used. The rest of the list still counts."""
+
+    file: str
+    line: int
+    value: str
+    cause: str  # a full sentence that says what is wrong and what to do
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
+@dataclass
+class Lists:
+    journals: list[JournalRow] = field(default_factory=list)
+    bad_rows: list[BadRow] = field(default_factory=list)

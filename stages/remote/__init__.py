@@ -1,0 +1,1 @@
+"""The shared HTTP client, and each service's URLs, paging and limits."""

@@ -1,0 +1,1 @@
+"""Runs that put several stages in order, under the workspace's lock."""
