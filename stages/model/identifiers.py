@@ -8,11 +8,11 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from stdnum import isbn, issn
-from stdnum.iso7064 import mod_11_2
 
 _DOI = re.compile(r"10\.[0-9][0-9.]*/.+", re.DOTALL)
 _DOI_LABEL = re.compile(r"((?:https?://)?(?:dx\.|www\.)?doi\.org/)|(?:info:)?doi[:/]\s*")
-_ORCID = re.compile(r"([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")
+_ORCID = re.compile(r"(?<![0-9])([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")
+_ISBN13 = re.compile(r"97[89][0-9]{10}")
 _OPENALEX = re.compile(r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?)?([a-z][0-9]+)")
 _SCHEMES = {
     "doi": _DOI,
@@ -42,12 +42,17 @@ def parse_issn(text: str) -> str | None:
 def parse_isbn(text: str) -> str | None:
     """Thirteen digits, no hyphens."""
     number = text.rpartition("/")[2]
+    if _ISBN13.fullmatch(number):  # the usual form, checked without stdnum's slow clean-up
+        return number if (sum(map(int, number[::2])) + 3 * sum(map(int, number[1::2]))) % 10 == 0 else None
     return str(isbn.to_isbn13(isbn.compact(number))) if isbn.is_valid(number) else None
 
 
 def parse_orcid(text: str) -> str | None:
-    found = _ORCID.search(text.strip().upper())
-    return "-".join(found.groups()) if found and mod_11_2.is_valid("".join(found.groups())) else None
+    found = _ORCID.search(text.strip().upper()[-21:])
+    # ISO 7064 MOD 11-2 weighs digits by powers of 2. So does base 13, modulo 11, and int() is fast.
+    if found and int("".join(found.groups()).replace("X", "A"), 13) % 11 == 1:
+        return "-".join(found.groups())
+    return None
 
 
 def parse_openalex(text: str) -> str | None:

@@ -52,10 +52,13 @@ class Record(Struct, gc=False, array_like=True):
     date: str | None = None  # as cited: YYYY, YYYY-MM or YYYY-MM-DD
     online_date: str | None = None
     container_title: str | None = None
+    series: str | None = None
     volume: str | None = None
     issue: str | None = None
     pages: str | None = None
+    article_number: str | None = None
     publisher: str | None = None
+    publisher_place: str | None = None
     edition: str | None = None
     language: str | None = None
     url: str | None = None
@@ -74,7 +77,7 @@ class Record(Struct, gc=False, array_like=True):
     relations: tuple[Relation, ...] = ()
     cites: tuple[str, ...] = ()  # distinct DOIs or OpenAlex ids
     # Lists that are only ever read whole stay JSON arrays: a row apiece would double a rebuild's time.
-    references: str | None = None  # [{doi, text, title, container, author, year, volume, page}]
+    references: str | None = None  # [{doi, text, title, container, author, year, volume, issue, page, isbn}]
     licences: str | None = None  # [{url, applies_to, start}]
     funders: str | None = None  # [{name, doi, awards}]
     notes: tuple[str, ...] = ()  # what was wrong with the record and what was done about it

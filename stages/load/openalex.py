@@ -1,0 +1,188 @@
+"""An OpenAlex work as a Record."""
+
+import re
+
+import msgspec
+
+from stages.load import openalex_shape as shape
+from stages.load.openalex_people import contributors
+from stages.load.reading import Funder, Licence, as_json, checked, decode, dropped
+from stages.model.dates import from_parts, unpadded_date
+from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
+from stages.model.record import Record, RejectedError, Topic
+from stages.model.text import clean, clean_abstract, clean_name
+
+_DECODER = msgspec.json.Decoder(shape.Work)
+_DELETED_WORK = "W4285719527"
+_LIST_LIMIT = 100  # list pages cut authorships here, and do not always say so
+_PREFIX = "https://openalex.org/"
+_USUAL_IDS = re.compile(r"(?:https://openalex\.org/W[0-9]++ )*+")
+_CROSSREF_TYPES = frozenset(
+    {"book", "book-chapter", "book-part", "book-section", "book-series", "book-set", "book-track"}
+    | {"component", "database", "dataset", "dissertation", "edited-book", "grant", "journal"}
+    | {"journal-article", "journal-issue", "journal-volume", "monograph", "other", "peer-review"}
+    | {"posted-content", "proceedings", "proceedings-article", "proceedings-series", "reference-book"}
+    | {"reference-entry", "report", "report-component", "report-series", "standard"}
+)
+_TYPES = {
+    **dict.fromkeys(
+        ("article", "book-review", "data-paper", "editorial", "erratum", "letter", "retraction", "review"),
+        "journal-article",
+    ),
+    "software-paper": "journal-article",
+    "conference-abstract": "proceedings-article",
+    "conference-paper": "proceedings-article",
+    "preprint": "posted-content",
+    "supplementary-materials": "component",
+}
+
+
+def read(body: bytes) -> Record:
+    notes: list[str] = []
+    work = decode(_DECODER, body, notes)
+    key = parse_openalex(work.id or "")
+    if not key or key[0] != "W":
+        raise RejectedError(f"{work.id[:80]!r} is not an OpenAlex work id" if work.id else "it has no id")
+    location = work.primary_location or shape.Location()
+    source = location.source or shape.Source()
+    biblio = work.biblio or shape.Biblio()
+    access = work.open_access or shape.OpenAccess()
+    authorships = work.authorships or []
+    kind = _type(work, location, source)
+    container, series = _container_and_series(kind, location, source)
+    record = Record(
+        "openalex",
+        key,
+        _doi(work, notes),
+        kind,
+        clean(work.title) or clean(work.display_name),
+        unpadded_date(work.publication_date or "") or from_parts((work.publication_year,)),
+        container_title=container,
+        series=series,
+        volume=_label(biblio.volume),
+        issue=_label(biblio.issue),
+        pages="-".join(dict.fromkeys(filter(None, map(_label, (biblio.first_page, biblio.last_page)))))
+        or None,
+        publisher=clean_name(source.host_organization_name),
+        language=clean_name(work.language),
+        url=_url(location.landing_page_url),
+        abstract=_abstract(work.abstract_inverted_index) if work.abstract_inverted_index else None,
+        is_retracted=bool(work.is_retracted),
+        is_open_access=access.is_oa,
+        open_access_status=clean_name(access.oa_status),
+        open_access_url=_url(access.oa_url),
+        issns=checked(source.issn or (source.issn_l,), parse_issn, "ISSN", notes),
+        other_identifiers=_other_identifiers(work.ids) if work.ids else (),
+        contributors=contributors(authorships, notes),
+        contributors_cut=bool(work.is_authors_truncated) or len(authorships) == _LIST_LIMIT,
+        topics=tuple(filter(None, map(_topic, work.topics or ()))),
+        subjects=_subjects(work),
+        cites=_cites(work.referenced_works, key) if work.referenced_works else (),
+        licences=_licences(location, work.best_oa_location),
+        funders=_funders(work),
+    )
+    record.notes = tuple(dict.fromkeys(notes))
+    return record
+
+
+def _doi(work: shape.Work, notes: list[str]) -> str | None:
+    doi, stated = None, work.doi or (work.ids and work.ids.doi)
+    if stated and not (doi := parse_doi(stated)):
+        notes.append(dropped("DOI", stated))
+    return doi
+
+
+def _type(work: shape.Work, location: shape.Location, source: shape.Source) -> str | None:
+    if not work.type or work.type == "paratext":
+        return work.type or None
+    for registered in (work.type_crossref, location.raw_type):
+        if registered in _CROSSREF_TYPES:
+            return registered
+    if work.type == "article" and source.type == "conference":
+        return "proceedings-article"
+    return work.type if work.type in _CROSSREF_TYPES else _TYPES.get(work.type, "other")
+
+
+def _container_and_series(
+    kind: str | None, location: shape.Location, source: shape.Source
+) -> tuple[str | None, str | None]:
+    # `Springer eBooks` is a shop, not a book.
+    filed_under = None if source.type == "ebook platform" else clean_name(source.display_name)
+    # The name deposited with the DOI is the one printed, even if the journal has since been renamed.
+    printed = clean_name(location.raw_source_name) if (location.id or "").startswith("doi:") else None
+    if kind == "book-chapter" and source.type == "book series" and printed != filed_under:
+        return printed or filed_under, filed_under if printed else None
+    return printed or filed_under, None
+
+
+def _label(value: str | int | None) -> str | None:
+    return None if value is None else clean(str(value))
+
+
+def _url(url: str | None) -> str | None:
+    return url.strip() if url and url.isprintable() else None
+
+
+def _abstract(index: dict[str, list[int]]) -> str | None:
+    words = {place: word for word, places in index.items() for place in places}
+    return clean_abstract(" ".join([words[place] for place in sorted(words)]))
+
+
+def _other_identifiers(ids: shape.Ids) -> tuple[tuple[str, str], ...]:
+    found = []
+    for scheme, stated in (("pmid", ids.pmid), ("pmcid", ids.pmcid), ("mag", ids.mag)):
+        if stated and (number := str(stated).rstrip("/").rpartition("/")[2].removeprefix("PMC")).isdecimal():
+            found.append((scheme, "PMC" + number if scheme == "pmcid" else number))
+    return tuple(found)
+
+
+def _topic(topic: shape.Topic) -> Topic | None:
+    if not (name := clean_name(topic.display_name)):
+        return None
+    above = [
+        clean_name(each.display_name) if each else None
+        for each in (topic.subfield, topic.field, topic.domain)
+    ]
+    return Topic(name, parse_openalex(topic.id) if topic.id else None, topic.score, *above)
+
+
+def _subjects(work: shape.Work) -> tuple[str, ...]:
+    names = [each.descriptor_name for each in work.mesh or ()]
+    names += [each.display_name or each.keyword for each in work.keywords or ()]
+    return tuple(dict.fromkeys(filter(None, map(clean_name, names))))
+
+
+def _cites(referenced: tuple[str | None, ...], key: str) -> tuple[str, ...]:
+    # One match over the whole list costs far less than one for each id.
+    joined = " ".join(filter(None, referenced)) + " "
+    if _USUAL_IDS.fullmatch(joined):
+        found = dict.fromkeys(joined.replace(_PREFIX, "").split())
+    else:
+        parsed = map(parse_openalex, filter(None, referenced))
+        found = dict.fromkeys(each for each in parsed if each and each[0] == "W")
+    found.pop(_DELETED_WORK, None)
+    found.pop(key, None)
+    return tuple(found)
+
+
+def _licences(*locations: shape.Licensed | None) -> str | None:
+    # OpenAlex gives a short name (`cc-by`) with no version, so no address can be made from it.
+    versions = {"publishedVersion": "vor", "acceptedVersion": "am", "submittedVersion": "submitted"}
+    stated = {(each.license, each.version): None for each in locations if each and each.license}
+    return as_json([Licence(applies_to=versions.get(version or ""), name=name) for name, version in stated])
+
+
+def _funders(work: shape.Work) -> str | None:
+    funders: dict[str, Funder] = {}
+    for each in work.funders or ():
+        if name := clean_name(each.display_name):
+            funders[name] = Funder(name, ror=each.ror.rpartition("/")[2] if each.ror else None)
+    awards: dict[str, dict[str, None]] = {}
+    for award in work.awards or work.grants or ():
+        if name := clean_name(award.funder_display_name):
+            funders.setdefault(name, Funder(name))
+            if number := clean(award.funder_award_id or award.award_id):
+                awards.setdefault(name, {})[number] = None
+    for name, numbers in awards.items():
+        funders[name].awards = list(numbers)
+    return as_json(list(funders.values()))

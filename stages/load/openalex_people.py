@@ -1,0 +1,48 @@
+"""The contributors of an OpenAlex work. It has no roles, so editors too come as authors."""
+
+from functools import lru_cache
+
+from stages.load.openalex_shape import Authorship, Entity
+from stages.load.reading import dropped
+from stages.model.identifiers import parse_openalex, parse_orcid
+from stages.model.names import split_name
+from stages.model.record import Affiliation, Contributor
+from stages.model.text import clean, clean_name
+
+_PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
+_NOBODY = Entity()
+
+
+def contributors(authorships: list[Authorship], notes: list[str]) -> tuple[Contributor, ...]:
+    found = []
+    for authorship in authorships:
+        author = authorship.author or _NOBODY
+        key = parse_openalex(author.id) if author.id else None
+        if key in _PLACEHOLDERS:
+            author, key = _NOBODY, None
+        # The name as printed comes first: the profile it was matched to is sometimes another person's.
+        name = clean(authorship.raw_author_name) or clean(author.display_name)
+        if not name:
+            continue
+        orcid, stated = None, authorship.raw_orcid or author.orcid
+        if stated and not (orcid := parse_orcid(stated)):
+            notes.append(dropped("ORCID", stated))
+        found.append(Contributor("author", *split_name(name), orcid, key, _affiliations(authorship)))
+    return tuple(found)
+
+
+def _affiliations(authorship: Authorship) -> tuple[Affiliation, ...]:
+    matched = [
+        _institution(each.display_name, each.ror, each.country_code)
+        for each in authorship.institutions or ()
+        if each.display_name
+    ]
+    if matched:
+        return tuple(matched)
+    printed = authorship.raw_affiliation_strings or ()
+    return tuple(Affiliation(name) for name in map(clean_name, printed) if name)
+
+
+@lru_cache(maxsize=8192)
+def _institution(name: str, ror: str | None, country: str | None) -> Affiliation:
+    return Affiliation(clean(name) or "", ror.rpartition("/")[2] if ror else None, country)
