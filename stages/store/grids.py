@@ -15,7 +15,8 @@ DELIMITERS = "\t;,|"
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 # "#Tear" is a journal and "#N/A" a spreadsheet's blank, so a letter straight after # is data.
-COMMENT = re.compile(r"\s*#(?![^\W\d])")
+# Backticks are the fence around a table pasted from Markdown.
+COMMENT = re.compile(r"\s*(?:#(?![^\W\d])|```)")
 
 _LINE = re.compile(r".*\n|.+")
 _SEP = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)

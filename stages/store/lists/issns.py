@@ -23,7 +23,7 @@ _FORMATTED = re.compile(r"([0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}|[0-9]+)(?:[.,]00?)?
 class Cell:
     issns: list[str] = field(default_factory=list)
     wrong: list[tuple[str, str]] = field(default_factory=list)  # (value, cause)
-    words: str = ""  # what else it says
+    words: str = ""  # what it says beside a whole ISSN
 
 
 def looks_like_issn(text: str) -> bool:
@@ -56,7 +56,8 @@ def read_cell(text: str, *, among_words: bool = False) -> Cell:
             cell.issns.append(issn)
         else:
             cell.wrong.append((value, _cause(value)))
-    cell.words = " ".join(rest.split()).strip(" -,;:|")
+    if rest != text:
+        cell.words = " ".join(rest.split()).strip(" -,;:|")
     return cell
 
 

@@ -23,6 +23,8 @@ _PLAIN_ISSN = re.compile(r"((journal|print|online|electronic|version|identifier|
 _ABOUT_ANOTHER = re.compile(
     r"previous|former|preceding|succe|related|continu|parent|status|has_|url|[0-9]{4}"
 )
+# A comment with no space after its mark, or a spreadsheet's closing sum.
+_NOT_A_JOURNAL = re.compile(r"#(?!N/A).*|(grand )?total:?", re.IGNORECASE)
 _SAMPLE = 200  # rows that decide which unnamed columns hold ISSNs
 
 
@@ -56,7 +58,8 @@ def _entries(table: Table) -> Entries | None:
     sample = [*above, *islice(table.rows, _SAMPLE)]
     rows: Iterable[Row] = chain(sample, table.rows)
     issn_columns, other_numbers = _number_columns(sample)
-    if issn_columns:
+    # A stray ISSN does not make a journal list of a bibliography or a table of counts.
+    if sum(any(looks_like_issn(row.at(at)) for at in issn_columns) for row in sample) * 4 > len(sample):
         if not table.columns:
             rows = dropwhile(lambda row: not any(map(looks_like_issn, row.cells)), rows)
         return _by_shape(rows, other_numbers, title)
@@ -71,8 +74,8 @@ def _number_columns(rows: list[Row]) -> tuple[set[int], set[int]]:
             if looks_like_issn(text):
                 checks.setdefault(position, []).append(bool(read_cell(text).issns))
     issns = {position for position, passed in checks.items() if sum(passed) * 2 >= len(passed)}
-    if len(checks) == 1 and all(len(row.cells) == 1 for row in rows):
-        issns = {0}
+    if all(len(row.cells) == 1 for row in rows):
+        issns = {0}  # a plain list, even if most of it is mistyped
     return issns, {position for position, passed in checks.items() if len(passed) > 2} - issns
 
 
@@ -110,8 +113,8 @@ def _is_title(text: str) -> bool:
 def _row(row: Row, cells: list[Cell], title: str) -> Entries:
     issns = tuple(dict.fromkeys(issn for cell in cells for issn in cell.issns))
     wrong = dict(pair for cell in cells for pair in cell.wrong)
-    if not issns and row.cells[0].startswith("#"):
-        return  # a comment with no space after its mark
+    if not issns and _NOT_A_JOURNAL.fullmatch(next(filter(None, row.cells))):
+        return
     if "\n" in title and any(map(parse_issn, re.findall(r"[0-9]{4}-[0-9]{3}[0-9Xx]", title))):
         wrong[title] = "A quotation mark has pulled the next rows into this title. Remove it, or close it."
     name = "" if is_blank(title) else " ".join(title.split())
