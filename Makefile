@@ -1,0 +1,28 @@
+# The checkout is a workspace too: its stage targets are in the included file.
+include stages/store/templates/workspace.mk
+
+.PHONY: demo test lint bench venv venv-dev
+
+# With GLEANERY given, the stages need no environment of their own.
+daily extract worklist fetch load enrich status accept: | $(if $(GLEANERY),,venv)
+
+demo: venv ## Harvest an invented discipline offline, in build/demo
+	@.venv/bin/python scripts/demo.py
+
+test: venv-dev ## Run the tests
+	@.venv/bin/python -m pytest -n auto $(ARGS)
+
+lint: venv-dev ## Check style, types and the import rules
+	@.venv/bin/ruff check .
+	@.venv/bin/ruff format --check .
+	@.venv/bin/mypy
+	@.venv/bin/lint-imports
+
+bench: venv ## Measure a first harvest and a quiet day
+	@.venv/bin/python -m benchmarks $(ARGS)
+
+venv: ## Set up .venv, which the other targets do when they need it
+	@QUIET=$(quiet) sh scripts/venv.sh requirements.txt
+
+venv-dev:
+	@QUIET=$(quiet) sh scripts/venv.sh requirements.txt requirements-dev.txt

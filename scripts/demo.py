@@ -1,0 +1,81 @@
+"""Run the real `make daily` against the sandbox in a scratch workspace, and show what it built."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from stages.store.scaffold import init_workspace
+from stages.store.settings import read_settings
+
+GLEANERY = [sys.executable, "-m", "stages"]
+WORKSPACE = Path("build/demo")
+
+VIEWS = {
+    "A few publications": """
+        SELECT year, doi, substr(title, 1, 48) AS title FROM publications
+        WHERE title IS NOT NULL ORDER BY year DESC, doi LIMIT 5""",
+    "Coverage (the table has a row for each journal and year)": """
+        SELECT scope, sum(listed) AS listed, sum(held) AS held, sum(excluded) AS excluded,
+            sum(absent) AS absent, sum(missing) AS missing, group_concat(DISTINCT status) AS status
+        FROM coverage GROUP BY scope""",
+}
+
+
+def main() -> int:
+    shutil.rmtree(WORKSPACE, ignore_errors=True)
+    # No real key, no proxy, and none of the calling make's options.
+    dropped = ("OPENALEX_", "GLEANERY", "MAKE", "MFLAGS")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    environment |= {"NO_PROXY": "*", "no_proxy": "*", "GLEANERY": shlex.join(GLEANERY)}
+
+    serve = [*GLEANERY, "sandbox", "--port=0", f"--workspace={WORKSPACE}", "--works=1500", "--journals=6"]
+    with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as sandbox:
+        try:
+            # Its first line comes once it is listening and has written the settings.
+            if not (sandbox.stdout and sandbox.stdout.readline() and points_at_loopback()):
+                sys.exit("The sandbox did not start, so there is nothing to harvest.")
+            init_workspace(WORKSPACE)
+            heading(f"make daily, in {WORKSPACE}, against stand-ins for Crossref and OpenAlex")
+            if status := subprocess.call(["make", "daily"], cwd=WORKSPACE, env=environment):
+                return status
+        finally:
+            sandbox.terminate()
+
+    heading("gleanery status")
+    status = subprocess.call([*GLEANERY, "status"], cwd=WORKSPACE, env=environment)
+    database = WORKSPACE / "state" / "corpus.db"
+    with closing(sqlite3.connect(database)) as connection:
+        for title, query in VIEWS.items():
+            heading(title)
+            show(connection.execute(query))
+    print(f"\nThe database is {database}. Everything in it is invented.")
+    return status
+
+
+def points_at_loopback() -> bool:
+    settings = read_settings(WORKSPACE)
+    return all(urlsplit(s.base_url).hostname == "127.0.0.1" for s in (settings.crossref, settings.openalex))
+
+
+def heading(text: str) -> None:
+    print(f"\n== {text}", flush=True)
+
+
+def show(cursor: sqlite3.Cursor) -> None:
+    rows = [[column[0] for column in cursor.description], *([str(cell) for cell in row] for row in cursor)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)
