@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from stages.model.text import clean
 
-_SURELY_SERIES = re.compile(r"\b(?:lecture notes|series|springerbriefs|monographs|reihe)\b", re.IGNORECASE)
+_SURELY_SERIES = re.compile(
+    r"\b(?:lecture notes|series|springerbriefs|monographs|reihe|schriften)\b", re.IGNORECASE
+)
+_YEAR = re.compile(r"\b(?:19|20)[0-9]{2}$")
 _LIKE_SERIES = re.compile(
     r"\b(?:(?:advances|communications|contributions|developments|methods|progress|studies|texts|topics"
     r"|tracts|workshops) (?:in|to)|library|springer)\b",
@@ -30,6 +33,8 @@ def container_and_series(
 
 
 def _series_score(name: str) -> int:
+    if _YEAR.search(name):  # a book may be named for its year; a series is not
+        return 0
     return 2 if _SURELY_SERIES.search(name) else 1 if _LIKE_SERIES.search(name) else 0
 
 

@@ -51,8 +51,8 @@ def checked(
             continue
         if value := parse(text):
             found[value] = None
-        elif (note := dropped(scheme, text)) not in notes:
-            notes.append(note)
+        else:
+            notes.append(dropped(scheme, text))
     return tuple(found)
 
 

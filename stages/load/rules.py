@@ -24,7 +24,7 @@ _TRUSTED = (*PLAIN_FIELDS, "contributors", "affiliations", "open_access")
 _SHIPPED = Path(__file__).parent.parent / "rules"
 # Shorthand for title patterns, which would be unreadable with these spelled out.
 _SHORTHAND = {
-    "{volume}": r"(?:(?: (?:to|for|of))?[ ,:(]+(?:vols?|volumes?)\b)",
+    "{volume}": r"(?:(?: (?:to|for|of))?[ ,:(]+(?:vols?|volumes?)\b(?=[ .\[]*(?:[0-9]|[ivx]+\b)))",
     "{numbers}": (
         r"(?:(?:[ ,:.()\[\]/–-]+(?:to|for|of|and|vols?|volumes?|issues?|nos?|numbers?|[0-9]+|[ivx]+)\b)*"
         r"[ .)\]]*)"

@@ -15,7 +15,7 @@ _INITIALS = re.compile(r"(?:[A-Z]\.?[-‐]?){1,3}")
 _ORGANISATION = re.compile(
     r"\b(?:academy|agency|association|authors|bureau|center|centre|collaborat\w+|college|commission"
     r"|committee|consortium|corporation|council|department|editors|federation|foundation|gmbh|group|inc"
-    r"|initiative|institut\w*|investigators|laboratory|library|ltd|ministry|network|office"
+    r"|initiative|institut\w*|investigators|lab|laboratory|library|ltd|ministry|network|office"
     r"|organi[sz]ation|programme|project|society|staff|team|universi\w+)\b",
     re.IGNORECASE,
 )

@@ -11,6 +11,7 @@ _TAG = re.compile(
     (?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+(/?)>""",
     re.VERBOSE,
 )
+_ITALIC = re.compile(r"<((?:jats:)?italic|i|em)>([^<]{4,}+)</\1>", re.IGNORECASE)
 _ASIDE = re.compile(r"<!--[^<>]*+(?<=--)>|<\?[A-Za-z][^<>]*+(?<=\?)>")
 _ENTITY = re.compile(r"&(?:amp;)*+(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
@@ -26,10 +27,14 @@ _BLOCKS = frozenset(
 _OFTEN_UNCLOSED = frozenset({"b", "br", "em", "hr", "i", "img", "italic", "li", "p", "scp", "sub", "sup"})
 _TEX = frozenset({"tex-math", "annotation", "annotation-xml"})
 
-_TAGGED_LABEL = re.compile(r"(?:\s*+<[^<>/]++>)++\s*+(?:abstract|summary)[\s:.]*+(?=</)", re.IGNORECASE)
+_TAGGED_LABEL = re.compile(
+    r"(?:\s*+<[^<>/]++>)++\s*+(?:abstract|summary)[\s:.]*+(?=(?:</[\w:]++>)?</(?:\w++:)?(?:title|p|h[1-6])>)",
+    re.IGNORECASE,
+)
 _LABEL = re.compile(
-    r"(?:Abstract|ABSTRACT)(?:$|\s?[:.—–]\s?|\s-\s|\s(?=[A-Z0-9][^A-Z]|[A-Z]+:)"
-    r"(?!Expressionis|Art\b|Algebra|Syntax|Meaning Rep|State Mach|Interpretation|Data Type))"
+    r"(?:Abstract|ABSTRACT|Summary|SUMMARY)(?:$|\s?[:.—–]\s?|\s-\s|\s(?![a-z])"
+    r"(?!(?i:expressionis|art\b|algebra|syntax|meaning rep|state mach|interpretation|data type"
+    r"|statement|statistic)))"
 )
 
 
@@ -38,7 +43,7 @@ def clean(text: str | None) -> str | None:
     if not text:
         return None
     if "<" in text:
-        text = _without_tags(text, _OFTEN_UNCLOSED)
+        text = _without_tags(_ITALIC.sub(_spaced, text), _OFTEN_UNCLOSED)
     if "&" in text:
         escaped = "lt;" in text
         text = _ENTITY.sub(_character, text)
@@ -80,6 +85,24 @@ def _character(entity: re.Match[str]) -> str:
     # html.unescape alone would read the `&copy` of `a=1&copy=2` as a sign.
     name = entity[1] or ""
     return html.unescape("&" + name) if name.startswith("#") else html5.get(name, "&" + name)
+
+
+def _spaced(italic: re.Match[str]) -> str:
+    """Crossref drops the spaces around italics: `of<i>Carex nigra</i>beds`.
+
+    They return only around a phrase or a proper name, since `<i>Eco</i>RI` and `un<i>likely</i>` are words.
+    """
+    start, end = italic.span()
+    before, inside, after = italic.string[start - 1 : start], italic[2], italic.string[end : end + 2]
+    if not (" " in inside or (inside.istitle() and (before.islower() or len(inside) > 5))):
+        return italic[0]
+    left = " " if _is_cased(before) and inside[0].isalpha() else ""
+    right = " " if len(after) == 2 and all(map(_is_cased, after)) and inside[-1].isalpha() else ""
+    return left + italic[0] + right
+
+
+def _is_cased(letter: str) -> bool:
+    return letter.islower() or letter.isupper()  # scripts without case, such as Chinese, use no spaces
 
 
 def _without_tags(text: str, unclosed: frozenset[str]) -> str:
