@@ -1,0 +1,94 @@
+"""The sandbox: every stand-in service on one loopback port."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Self, TypeVar
+
+from stages.model.errors import SettingsError
+from stages.sandbox import recorded
+from stages.sandbox.control import Control
+from stages.sandbox.crossref.journal import Journal
+from stages.sandbox.crossref.service import Crossref
+from stages.sandbox.documents import Document, decode, strings
+from stages.sandbox.invented.discipline import discipline
+from stages.sandbox.openalex.service import OpenAlex
+from stages.sandbox.server import HOST, Server
+from stages.sandbox.service import Service
+from stages.sandbox.throttle import UNTHROTTLED_RATE
+from stages.sandbox.wire import Reply, Request, html_reply
+
+S = TypeVar("S", bound=Service)
+
+
+class Sandbox:
+    """Serves from the moment it is made until it is closed."""
+
+    def __init__(self, port: int = 0, throttled: bool = True) -> None:
+        try:
+            self._server = Server(port, self._respond)
+        except OSError as error:
+            raise SettingsError(f"Cannot listen on port {port}: {error.strerror}. Try --port 0.") from error
+        self.url = f"http://{HOST}:{self._server.server_address[1]}"
+        self.errors = self._server.errors  # raised while answering, by a hook or by the sandbox itself
+        self.services: dict[str, Service] = {}
+        self.openalex = self._mount(OpenAlex(throttled))
+        self.crossref = self._mount(Crossref(throttled, mirror=self.openalex))
+        self.control = Control(self.services, self.crossref)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.heal()
+        self._server.stop()
+
+    def heal(self) -> None:
+        for service in self.services.values():
+            service.heal()
+
+    def clear_logs(self) -> None:
+        for service in self.services.values():
+            service.log.clear()
+
+    def invent(self, works: int, journals: int, seed: int = 0) -> list[Journal]:
+        return [self.crossref.found(venue, plans) for venue, plans in discipline(works, journals, seed)]
+
+    def load_records(self, folder: Path, legacy: bool = False) -> None:
+        takers: dict[str, Callable[[bytes], object]] = {
+            "crossref-works": self.crossref.add,
+            "crossref-journals": self._add_journal_record,
+            "openalex-works": self.openalex.add,
+            "openalex-sources": self.openalex.add_source,
+        }
+        recorded.load(folder, takers | {"crossref-works-legacy": self.crossref.add} if legacy else takers)
+
+    def settings(self) -> Document:
+        """Workspace settings that send every source here, whether or not it is served."""
+        sources: Document = {
+            name: {"base_url": f"{self.url}/{name}"} for name in ("crossref", "openalex", "openlibrary")
+        }
+        if not self.openalex.throttled:  # no header of OpenAlex's gives its rate, so a client has to be told
+            sources["openalex"]["requests_per_second"] = UNTHROTTLED_RATE
+        return {"email": "sandbox@example.org", **sources}
+
+    def _add_journal_record(self, raw: bytes) -> None:
+        for number in strings(decode(raw).get("ISSN")):
+            self.crossref.catalogue.journals[number.upper()] = raw
+
+    def _mount(self, service: S) -> S:
+        service.url = f"{self.url}/{service.name}"
+        self.services[service.name] = service
+        return service
+
+    def _respond(self, request: Request) -> Reply:
+        prefix = request.target.partition("?")[0].lstrip("/").partition("/")[0]
+        request = replace(request, target=request.target.removeprefix(f"/{prefix}"))
+        if prefix == "_sandbox":
+            return self.control.respond(request)
+        if prefix in self.services:
+            return self.services[prefix].respond(request)
+        return html_reply(501, "The sandbox has no such service")  # not 404, which could pass for absence

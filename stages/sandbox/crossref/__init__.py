@@ -1,0 +1,1 @@
+"""The Crossref REST API."""

@@ -1,0 +1,1 @@
+"""A discipline that does not exist, with records made on demand."""

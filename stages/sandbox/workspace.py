@@ -1,0 +1,57 @@
+"""The two files that point a workspace at a sandbox."""
+
+import csv
+import hashlib
+import io
+import json
+from pathlib import Path
+
+from stages.model.errors import SettingsError
+from stages.sandbox.documents import Document
+
+# Digests of what was written. A file that someone has edited since is theirs.
+_RECEIPT = ".sandbox-files"
+
+
+def settings_text(settings: Document, table: str = "") -> str:
+    """Settings as TOML, whose plain values are written as JSON's are."""
+    tables = {key: value for key, value in settings.items() if isinstance(value, dict)}
+    text = "".join(
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in settings.items()
+        if key not in tables and value is not None
+    )
+    for key, value in tables.items():
+        text += f"\n[{table}{key}]\n{settings_text(value, f'{table}{key}.')}"
+    return text
+
+
+def journals_text(titles: dict[str, str]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([("issn", "title"), *titles.items()])
+    return text.getvalue()
+
+
+def write(folder: Path, settings: Document, titles: dict[str, str]) -> None:
+    files = {
+        folder / "gleanery.toml": settings_text(settings).encode(),
+        folder / "journals.csv": journals_text(titles).encode(errors="replace"),
+    }
+    receipt = folder / _RECEIPT
+    try:
+        ours = receipt.read_text().split() if receipt.exists() else []
+        for path in files:
+            if path.exists() and _digest(path.read_bytes()) not in ours:
+                raise SettingsError(
+                    f"{path} is not as the sandbox wrote it, so nothing was changed. Name another folder."
+                )
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            path.write_bytes(content)
+        receipt.write_text("".join(f"{_digest(content)}\n" for content in files.values()))
+    except OSError as error:
+        raise SettingsError(f"Cannot write a workspace in {folder}: {error.strerror}.") from error
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

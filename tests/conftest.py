@@ -1,0 +1,78 @@
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+
+from stages.sandbox.app import Sandbox
+from tests.support.clock import movable_clock
+from tests.support.offline import loopback_guard
+from tests.support.workspace import REPOSITORY, Workspace
+
+loopback_guard.install()
+
+
+@pytest.fixture(autouse=True)
+def network_report(monkeypatch, tmp_path_factory):
+    """Fails a test that reaches beyond loopback, in any process, even if the error was caught."""
+    report = tmp_path_factory.getbasetemp() / "network-report"
+    for name in list(os.environ):
+        if name == "OPENALEX_API_KEY" or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv(loopback_guard.REPORT_VARIABLE, str(report))
+    monkeypatch.setenv("PYTHONPATH", str(Path(loopback_guard.__file__).parent), prepend=os.pathsep)
+    yield report
+    if report.exists():
+        attempts = report.read_text()
+        report.unlink()
+        pytest.fail(f"The test reached beyond loopback:\n{attempts}")
+
+
+@pytest.fixture
+def sandbox():
+    with Sandbox(throttled=False) as served:
+        yield served
+    assert not served.errors
+
+
+@pytest.fixture
+def crossref(sandbox):
+    return sandbox.crossref
+
+
+@pytest.fixture
+def openalex(sandbox):
+    return sandbox.openalex
+
+
+@pytest.fixture
+def make_workspace(sandbox, tmp_path):
+    made, numbers = [], itertools.count(1)
+
+    def make(name=None):
+        made.append(Workspace(tmp_path / (name or f"workspace-{next(numbers)}"), sandbox))
+        return made[-1]
+
+    yield make
+    for workspace in made:
+        workspace.close()
+
+
+@pytest.fixture
+def workspace(make_workspace):
+    return make_workspace("workspace")
+
+
+@pytest.fixture
+def clock():
+    with movable_clock() as movable:
+        yield movable
+
+
+@pytest.fixture
+def real():
+    """The folder of recorded data, which is not part of the repository."""
+    folder = REPOSITORY.parent / "shared" / "real"
+    if not folder.is_dir():
+        pytest.skip("no recorded data beside the repository")
+    return folder

@@ -1,0 +1,92 @@
+"""A workspace as a user has it: some files, a command, and a database to query."""
+
+import importlib
+import sqlite3
+import subprocess
+import sys
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from stages.sandbox.workspace import journals_text, settings_text
+
+REPOSITORY = Path(__file__).parents[2]
+PUBLIC_TABLES = ("publications", "contributors", "identifiers", "citations", "coverage", "collection_records")
+
+
+class Workspace:
+    def __init__(self, path, sandbox):
+        self.path = path
+        self._sandbox = sandbox
+        self._followed = None  # the journals.csv last written on the sandbox's behalf
+        self._processes = []
+        self.write("gleanery.toml", settings_text(sandbox.settings()))
+        self.configure(http={"attempts": 3, "backoff_seconds": 0.001})
+
+    def write(self, name, content):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if name == "journals.csv":
+            self._followed = False
+        return path
+
+    def configure(self, **settings):
+        """Merge settings into gleanery.toml, table by table. None removes one."""
+        current = tomllib.loads((self.path / "gleanery.toml").read_text(encoding="utf-8"))
+        self.write("gleanery.toml", settings_text(_merged(current, settings)))
+
+    def journals(self, *issns):
+        titles = self._sandbox.crossref.titles()
+        self.write("journals.csv", journals_text({issn: titles.get(issn, "") for issn in issns}))
+
+    def run(self, *args):
+        main = importlib.import_module("stages.cli").main
+        return CliRunner().invoke(main, self._arguments(args), catch_exceptions=False)
+
+    def spawn(self, *args, **options):
+        """A real process, with its output piped as text. It does not follow the `clock` fixture."""
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        command = [sys.executable, "-m", "stages", *self._arguments(args)]
+        self._processes.append(process := subprocess.Popen(command, cwd=REPOSITORY, **options))
+        return process
+
+    def query(self, sql, *params):
+        database = (self.path / "state" / "corpus.db").as_uri()
+        with closing(sqlite3.connect(f"{database}?mode=rw", uri=True)) as connection, connection:
+            return connection.execute(sql, params).fetchall()
+
+    def count(self, table, where="1", *params):
+        return self.query(f"SELECT count(*) FROM {table} WHERE {where}", *params)[0][0]
+
+    def dump(self):
+        """The rows of each public table, in an order that does not depend on how they arrived."""
+        present = {name for (name,) in self.query("SELECT name FROM sqlite_master")}
+        tables = [table for table in PUBLIC_TABLES if table in present]
+        return {table: sorted(self.query(f"SELECT * FROM {table}"), key=repr) for table in tables}
+
+    def close(self):
+        for process in self._processes:
+            with process:
+                process.kill()
+
+    def _arguments(self, args):
+        self._follow_sandbox()
+        return ["-C", str(self.path), *map(str, args)]
+
+    def _follow_sandbox(self):
+        path = self.path / "journals.csv"
+        current = path.read_bytes() if path.exists() else None
+        wanted = journals_text(self._sandbox.crossref.titles()).encode()
+        if current == self._followed and current != wanted:
+            path.write_bytes(wanted)
+            self._followed = wanted
+
+
+def _merged(old, new):
+    return old | {
+        key: _merged(old[key], value) if isinstance(value, dict) and isinstance(old.get(key), dict) else value
+        for key, value in new.items()
+    }
