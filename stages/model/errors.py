@@ -1,5 +1,7 @@
 """Errors that reach the user as one message and an exit status, never as a traceback."""
 
+import errno
+
 
 class GleaneryError(Exception):
     exit_status = 1
@@ -21,3 +23,9 @@ class NewerFormatError(GleaneryError):
             f"{what} is in format version {found}, and this Gleanery reads up to {known}. "
             "Nothing was changed. Upgrade Gleanery to open it."
         )
+
+
+def is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return getattr(error, "sqlite_errorname", None) == "SQLITE_FULL"

@@ -33,9 +33,7 @@ def decode(body: bytes, shape: type[T]) -> T:
         return msgspec.json.decode(mend(body), type=shape)
 
 
-def split(
-    body: bytes, shape: type[T], parts: Callable[[T], Sequence[msgspec.Raw]]
-) -> tuple[T, list[bytes]]:
+def split(body: bytes, shape: type[T], parts: Callable[[T], Sequence[msgspec.Raw]]) -> tuple[T, list[bytes]]:
     """Decode a reply, and cut out the records in it exactly as they were sent."""
     try:
         reply = msgspec.json.decode(body, type=shape)

@@ -27,3 +27,7 @@ class BadRow:
 class Lists:
     journals: list[JournalRow] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.journals and not self.bad_rows

@@ -80,6 +80,10 @@ class Settings(_Table, frozen=True, kw_only=True):
     openlibrary: OpenLibrary = OpenLibrary()
     cited: Cited = Cited()
 
+    def is_enabled(self, source: str) -> bool:
+        service = getattr(self, source, None)
+        return isinstance(service, Service) and service.enabled
+
 
 def read_settings(root: Path) -> Settings:
     path = root / SETTINGS_FILE

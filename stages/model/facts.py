@@ -1,0 +1,41 @@
+"""The little that the cache's index knows of a record, so that planning never opens one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Entity(StrEnum):
+    WORK = "work"
+    VENUE = "venue"
+    OTHER = "other"
+
+
+class Facts(Struct, array_like=True, gc=False, omit_defaults=True):
+    key: str
+    stamp: str = ""  # the source's own time of last change; the latest is current
+    entity: Entity = Entity.WORK
+    subject: str | None = None  # the identifier of the publication it describes, if not `key`
+    mark: str | None = None  # equals the listing's mark while the record is up to date
+    title: str | None = None  # of venues only
+    tags: tuple[str, ...] = ()  # other identifiers by which it is looked up
+
+
+@dataclass(frozen=True)
+class Source:
+    """What the cache needs to know of a source."""
+
+    label: str
+    describe: Callable[[str, bytes], Facts]  # given the key that was asked for, and the answer
+    volatile: frozenset[str] = frozenset()  # fields whose change alone is no new version
+
+
+def text_or_none(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def texts(value: object) -> list[str]:
+    """A record is described whatever its shape; judging it is for the load stage."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]

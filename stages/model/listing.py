@@ -1,0 +1,75 @@
+"""What a source says exists, and whether that adds up."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One record in a listing."""
+
+    key: str
+    units: frozenset[str]  # the ISSNs, or other things that can be listed, that it says it is in
+    year: int | None
+    mark: str
+    window_year: int | None = None
+    created: str = ""
+    paired: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Window:
+    """A part of a listing. Every bound is inclusive."""
+
+    year: int | None = None
+    created: tuple[str, str] | None = None
+    changed: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Item]
+    total: int
+    cursor: str | None
+    is_full: bool
+    day: str  # when it was served, by the earlier of the source's clock and ours
+
+
+@dataclass
+class Tally:
+    """What one walk through a listing returned, beside what the source said it holds."""
+
+    totals: list[int] = field(default_factory=list)  # one from each page
+    keys: set[str] = field(default_factory=set)
+    day: str = ""  # on which the walk began
+
+    @property
+    def shrank(self) -> bool:
+        return self.totals != sorted(self.totals)
+
+    @property
+    def is_whole(self) -> bool:
+        # Distinct ids, not rows: a repeated page can hide a lost one. And no fall in the total:
+        # a record that leaves mid-walk can hide one that was skipped.
+        return not self.shrank and len(self.keys) == self.totals[-1]
+
+
+class State(StrEnum):
+    WHOLE = "whole"
+    SHORT = "short"  # by a known number of records
+    UNPROVEN = "unproven"
+
+
+def gaps_in_scope(gaps: Iterable[tuple[int | None, int]], from_year: int | None) -> dict[int | None, int]:
+    return {year: size for year, size in gaps if year is None or from_year is None or year >= from_year}
+
+
+def share_out(shortfall: int, short_by_year: Mapping[int, int]) -> tuple[tuple[int | None, int], ...]:
+    """Put a shortfall down to the years that explain it, and the rest to no year."""
+    gaps: list[tuple[int | None, int]] = []
+    for year, short in sorted(short_by_year.items(), reverse=True):
+        if (size := min(short, shortfall)) > 0:
+            gaps.append((year, size))
+            shortfall -= size
+    return (*gaps, (None, shortfall)) if shortfall else tuple(gaps)

@@ -1,0 +1,3 @@
+"""OpenAlex prices its calls in credits."""
+
+CREDITS_A_DOLLAR = 10_000

@@ -1,0 +1,47 @@
+"""What a stage has to say when it ends."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    FAILURE = "failure"  # work that was not done: alerts on every run
+    SHORTFALL = "shortfall"  # a known number of records missing: alerts unless accepted at that size
+    NOTICE = "notice"  # needs a person once: alerts the first time, then shows in `status` only
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Kind
+    key: str  # the same from run to run for the same problem
+    message: str
+    size: int = 0
+
+
+@dataclass
+class Report:
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # worth telling, and no reason to alert
+    has_changed: bool = False  # whether the next stages may now have more to do
+
+    def failure(self, key: str, message: str) -> None:
+        self.problems.append(Problem(Kind.FAILURE, key, message))
+
+    def shortfall(self, key: str, message: str, size: int) -> None:
+        self.problems.append(Problem(Kind.SHORTFALL, key, message, size))
+
+    def notice(self, key: str, message: str) -> None:
+        self.problems.append(Problem(Kind.NOTICE, key, message))
+
+    def summary(self) -> str:
+        return (
+            ", ".join(f"{count:,} {name}" for name, count in self.counts.items() if count) or "nothing to do"
+        )
+
+
+def some_of(things: Sequence[object], most: int = 3) -> str:
+    named = ", ".join(map(str, things[:most]))
+    return named if len(things) <= most else f"{named} and {len(things) - most:,} more"

@@ -1,0 +1,1 @@
+"""Every answer, verbatim."""

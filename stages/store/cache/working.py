@@ -1,0 +1,47 @@
+"""The working tier: one zstd file for each answer."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import zstandard
+
+from stages.store.cache.envelope import Answer, DamagedError, seal, unseal
+from stages.store.files import PARTIAL, make_folder, replacing
+
+
+@dataclass(frozen=True)
+class WorkingTier:
+    folder: Path
+
+    def path(self, source: str, key: str, fetched: str) -> Path:
+        # A hash, because a DOI can be long, differ only in punctuation, and hold any character.
+        name = hashlib.sha256(f"{source}\n{key}".encode()).hexdigest()[:32]
+        return self.folder / name[:2] / f"{name}-{re.sub('[^0-9]', '', fetched)}.zst"
+
+    def write(self, answer: Answer) -> None:
+        with replacing(self.path(*answer[:3])) as partial:
+            partial.write_bytes(zstandard.ZstdCompressor(write_checksum=True).compress(seal(answer)))
+
+    def read(self, path: Path) -> Answer:
+        try:
+            return unseal(zstandard.ZstdDecompressor().decompressobj().decompress(path.read_bytes()))
+        except FileNotFoundError:
+            raise DamagedError("the file is missing") from None
+        except zstandard.ZstdError as error:
+            raise DamagedError(str(error)) from None
+
+    def walk(self) -> Iterator[Path]:
+        """For recovery and audits only: the daily run finds files by their key."""
+        for folder in sorted(self.folder.glob("??")):
+            for leftover in folder.glob(f"*{PARTIAL}"):
+                leftover.unlink()
+            yield from sorted(folder.glob("[!.]*.zst"))
+
+    def set_aside(self, path: Path) -> None:
+        """Keep a damaged file for a person to look at, out of the cache's way."""
+        if path.exists():
+            make_folder(self.folder.parent / "damaged")
+            path.replace(self.folder.parent / "damaged" / path.name)

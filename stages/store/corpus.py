@@ -1,0 +1,93 @@
+"""`state/corpus.db`: its schema, and who may write what."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from stages.model.errors import GleaneryError
+from stages.store import sql
+from stages.store.workspace import Workspace
+
+VERSION = 1
+SCHEMA = Path(__file__).parent / "schema"
+
+_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+
+
+@cache
+def schema(part: str) -> str:
+    return (SCHEMA / f"{part}.sql").read_text(encoding="utf-8")
+
+
+def create(path: Path) -> sqlite3.Connection:
+    """A database that nobody else sees yet: without indexes, and without a journal."""
+    sql.delete(path)
+    db = sql.connect(path, VERSION)
+    db.executescript(
+        f"pragma journal_mode = off; pragma synchronous = off; pragma user_version = {VERSION};"
+        f"pragma cache_size = -64000; pragma threads = 2; {schema('rows')} {schema('tables')} {schema('views')}"
+    )
+    return db
+
+
+def open_for_writing(path: Path) -> sqlite3.Connection:
+    db = sql.connect(path, VERSION)
+    db.executescript("pragma journal_mode = wal; pragma cache_size = -64000")
+    return db
+
+
+def open_for_reading(workspace: Workspace) -> sqlite3.Connection:
+    if not is_built(workspace):
+        raise GleaneryError(f"There is no corpus in {workspace.state} yet. `gleanery daily` builds it.")
+    return sql.connect(workspace.corpus, VERSION, read_only=True)
+
+
+def is_built(workspace: Workspace) -> bool:
+    if not workspace.corpus.exists():
+        return False
+    # Opening a missing database in the sqlite3 shell leaves an empty file behind.
+    with closing(sql.connect(workspace.corpus, VERSION, read_only=True)) as db:
+        return bool(sql.value(db, "pragma user_version"))
+
+
+@contextmanager
+def corpus_or_empty(workspace: Workspace) -> Iterator[sqlite3.Connection]:
+    """Before the first load, questions to the corpus have the answers of an empty one."""
+    if is_built(workspace):
+        db = open_for_reading(workspace)
+    else:
+        db = sqlite3.connect(":memory:")
+        db.executescript("".join(map(schema, ("rows", "tables", "indexes", "views"))))
+    with closing(db):
+        yield db
+
+
+@contextmanager
+def writing_as(db: sqlite3.Connection, stage: str) -> Iterator[None]:
+    """Refuse any write but to the stage's own tables and to temporary ones."""
+
+    def authorize(action: int, table: str | None, _: str | None, database: str | None, by: str | None) -> int:
+        if action in _WRITES and database != "temp" and not by:  # `by` names a trigger of the user's
+            # SQLite asks about its catalogue when a table-valued function is first used.
+            is_own = (table or "").startswith(f"{stage}_") or (
+                table == "sqlite_master" and action == sqlite3.SQLITE_UPDATE
+            )
+            return sqlite3.SQLITE_OK if is_own else sqlite3.SQLITE_DENY
+        return sqlite3.SQLITE_OK
+
+    db.set_authorizer(authorize)
+    try:
+        yield
+    finally:
+        db.set_authorizer(None)
+
+
+def state(db: sqlite3.Connection, stage: str) -> dict[str, Any]:
+    return dict(db.execute(f"select name, value from {stage}_state"))
+
+
+def set_state(db: sqlite3.Connection, stage: str, **values: object) -> None:
+    db.executemany(f"insert or replace into {stage}_state values (?, ?)", values.items())

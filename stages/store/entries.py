@@ -1,0 +1,107 @@
+"""The lines of the manifests. Each goes to its own folder, and `ledger.sql` says how it is indexed."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from stages.model.listing import State
+
+
+class Entry(Struct, tag_field="is", tag=str.lower, gc=False):
+    folder: ClassVar[str]
+
+
+class Listed(Entry):
+    folder = "listings"
+    source: str
+    unit: str
+    key: str
+    year: int | None
+    mark: str
+    at: str
+
+
+class Delisted(Entry):
+    folder = "listings"
+    source: str
+    unit: str
+    key: str
+    at: str
+
+
+class Paired(Entry):
+    """A work gives these as the print and the electronic ISSN of its journal."""
+
+    folder = "listings"
+    print: str
+    electronic: str
+
+
+class Proof(Entry):
+    """How far the listing of one unit, such as an ISSN, can be trusted."""
+
+    folder = "watermarks"
+    unit: str
+    state: State
+    at: str
+    through: str | None = None  # every change before this day is listed
+    walked: str | None = None  # the day on which the last full listing began
+    promised: int = 0
+    gaps: tuple[tuple[int | None, int], ...] = ()  # records promised and not listed, by year
+    cursor: str | None = None  # where an interrupted first listing goes on
+    empty_days: int = 0  # on how many days running it had nothing at all
+
+
+class Missed(Entry):
+    folder = "misses"
+    source: str
+    key: str
+    at: str
+
+
+class Checked(Entry):
+    """The source was asked again, and had nothing newer."""
+
+    folder = "checks"
+    source: str
+    key: str
+    at: str
+
+
+class Aliased(Entry):
+    folder = "aliases"
+    source: str
+    key: str
+    prime: str
+    at: str
+
+
+class Lost(Entry):
+    """A cached answer was found damaged."""
+
+    folder = "losses"
+    source: str
+    key: str
+    fetched: str
+    at: str
+
+
+class Spent(Entry):
+    """Written before a billed call; a negative line gives back what turned out to be free."""
+
+    folder = "spend"
+    source: str
+    credits: int
+    at: str
+
+
+class Acknowledged(Entry):
+    """A notice that was reported, or a shortfall that was accepted at `size`. Size 0 withdraws it."""
+
+    folder = "alerts"
+    key: str
+    size: int
+    at: str
+
+
+AnyEntry = Listed | Delisted | Paired | Proof | Missed | Checked | Aliased | Lost | Spent | Acknowledged

@@ -1,0 +1,147 @@
+"""`state/ledger.db`: an index of the manifests and the cache, which can always be made again."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from stages.model.moments import day_of
+from stages.model.retries import is_due
+from stages.store import clock, manifests, sql
+from stages.store.entries import Entry, Proof
+from stages.store.workspace import Workspace
+
+VERSION = 1
+SQL = sql.Statements(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What is known of one identifier at one source."""
+
+    mark: str | None
+    answered: str | None  # when the cached record was last fetched or confirmed
+    misses: tuple[str, ...]  # one for each day on which the answer was "nothing"
+    prime: str | None
+    aliased: str | None
+
+    @property
+    def is_cached(self) -> bool:
+        return self.answered is not None
+
+    @property
+    def last_asked(self) -> str:
+        return max(self.answered or "", self.aliased or "", *self.misses)
+
+    @property
+    def token(self) -> str:
+        """Changes with every answer, whatever the clock does."""
+        return " ".join(filter(None, (self.answered, *self.misses[-1:], self.aliased)))
+
+    def is_wanted(self, now: str) -> bool:
+        """Neither cached, nor another record's alias, nor recently absent."""
+        return not self.is_cached and not self.prime and is_due(len(self.misses), self.last_asked, now)
+
+
+class Ledger:
+    """Safe to share between threads."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.path = workspace.ledger
+        self._root = workspace.manifests
+        self._lock = threading.RLock()
+        self.db = sql.connect(workspace.ledger, VERSION)
+        self.db.executescript(
+            "pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -32000"
+        )
+        if not sql.value(self.db, "pragma user_version"):
+            with self.writing() as db:
+                SQL.run(db, "schema")
+                db.execute(f"pragma user_version = {VERSION}")
+
+    def close(self) -> None:
+        with self._lock:
+            self.db.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, sql.transaction(self.db):
+            yield self.db
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        with self._lock:
+            return self.db.execute(query, parameters).fetchall()
+
+    def value(self, query: str, *parameters: object) -> Any:
+        with self._lock:
+            return sql.value(self.db, query, *parameters)
+
+    def record(self, entries: Iterable[Entry]) -> None:
+        """Append to the manifests, then index what was appended."""
+        for folder, group in groupby(entries, lambda entry: entry.folder):
+            part = list(group)
+            with self.writing():
+                # Never an earlier file than the last, so that a clock set back cannot reorder history.
+                last = self.value("select max(name) from manifests where name glob ?", f"{folder}/*")
+                name = max(f"{folder}/{day_of(clock.now())}.jsonl", last or "")
+                if (self._root / name).exists():
+                    self._index_rest(name)
+                self._index(name, part, manifests.append(self._root / name, part))
+
+    def is_ahead_of_manifests(self) -> bool:
+        """True once manifests were deleted, edited or restored from an older copy."""
+        sizes = {self._name(path): path.stat().st_size for path in manifests.list_files(self._root)}
+        return any(sizes.get(name, 0) < size for name, size in self.rows("select * from manifests"))
+
+    def catch_up(self) -> None:
+        for path in manifests.list_files(self._root):
+            with self.writing():
+                self._index_rest(self._name(path))
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+    def _index_rest(self, name: str) -> None:
+        offset = self.value("select indexed_to from manifests where name = ?", name) or 0
+        if not offset or offset < (self._root / name).stat().st_size:
+            for entries, end in manifests.read(self._root / name, offset):
+                self._index(name, entries, end)
+
+    def _index(self, name: str, entries: Sequence[Entry], end: int) -> None:
+        for kind, group in groupby(entries, type):
+            self.db.executemany(SQL[kind.__name__.lower()], map(_columns, group))
+        self.db.execute("insert or replace into manifests values (?, ?)", (name, end))
+
+    def standing(self, source: str, key: str) -> Standing:
+        mark, answered, misses, *alias = self.rows(SQL["standing"], source, key)[0]
+        return Standing(mark, answered, tuple(sorted(misses.split(","))) if misses else (), *alias)
+
+    def proofs(self) -> dict[str, Proof]:
+        decode = msgspec.json.Decoder(Proof).decode
+        return {unit: decode(proof) for unit, proof in self.rows("select * from proofs")}
+
+    def failed_keys(self, source: str) -> set[str]:
+        return {key for (key,) in self.rows("select key from failures where source = ?", source)}
+
+    def note_failures(self, source: str, asked: Iterable[str], reasons: dict[str, str]) -> None:
+        """What failed is asked last next time, so that it cannot hold up the rest."""
+        with self.writing() as db:
+            db.executemany(
+                "delete from failures where source = ? and key = ?", ((source, key) for key in asked)
+            )
+            db.executemany(
+                "insert or replace into failures values (?, ?, ?, ?)",
+                ((source, key, reason, clock.now()) for key, reason in reasons.items()),
+            )
+
+
+def _columns(entry: Entry) -> tuple[Any, ...]:
+    if isinstance(entry, Proof):
+        return entry.unit, msgspec.json.encode(entry).decode()
+    return msgspec.structs.astuple(entry)

@@ -1,0 +1,90 @@
+-- name: schema
+create table identity (id text not null);
+insert into identity values (hex(randomblob(8)));
+create table manifests (name text primary key, indexed_to integer not null) without rowid;
+
+-- The cache's index. `seq` only grows, here and below, so that load can ask what is new.
+create table answers (
+    seq integer primary key autoincrement,
+    source text not null, key text not null, fetched text not null,
+    stamp text not null, entity text not null, subject text, mark text, title text,
+    is_current integer not null default 1,
+    checked text,
+    pack integer, frame integer, line integer
+);
+create unique index answers_by_key on answers (key, source, fetched);
+create index answers_by_subject on answers (subject) where subject is not null;
+create index answers_working on answers (fetched) where pack is null;
+create index answers_by_age on answers (coalesce(checked, fetched)) where source = 'openalex' and is_current;
+create table tags (tag text, seq integer, primary key (tag, seq)) without rowid;
+create index tags_by_answer on tags (seq);
+
+-- `is_open` is a shortcut: the worklist stage clears it on rows that need nothing more.
+create table listed (
+    seq integer primary key autoincrement,
+    source text not null, unit text not null, key text not null, year integer, mark text, at text not null,
+    is_present integer not null, is_open integer not null default 1
+);
+create unique index listed_by_key on listed (key, unit);
+create index listed_by_unit on listed (unit, key) where is_present;
+create index listed_open on listed (unit, year) where is_open;
+create table pairs (print text, electronic text, primary key (print, electronic)) without rowid;
+create table proofs (unit text primary key, proof text not null) without rowid;
+
+create table misses (
+    seq integer primary key autoincrement, source text not null, key text not null, at text not null
+);
+create unique index misses_by_key on misses (key, source, substr(at, 1, 10));
+create table aliases (
+    seq integer primary key autoincrement,
+    source text not null, key text not null, prime text not null, at text not null
+);
+create unique index aliases_by_key on aliases (key, source);
+-- An alias can be undone: then the source answers for the identifier itself again.
+create view live_aliases as select * from aliases where not exists (
+    select 1 from answers where answers.key = aliases.key and answers.source = aliases.source
+        and is_current and coalesce(checked, fetched) > aliases.at
+);
+create table losses (key text, source text, fetched text, at text, primary key (key, source, fetched)) without rowid;
+create table spend (source text, day text, credits integer not null, primary key (source, day)) without rowid;
+create table acknowledged (key text primary key, size integer not null, at text not null) without rowid;
+
+-- These index no manifest: they describe recent runs, and losing them costs nothing.
+create table failures (source text, key text, reason text, at text, primary key (source, key)) without rowid;
+create table problems (stage text, key text, kind text, message text, size integer, primary key (stage, key));
+create table progress (source text primary key, waiting integer not null, per_second real) without rowid;
+create table runs (
+    id integer primary key, command text not null, started text not null, ended text, exit_status integer
+);
+
+-- name: listed
+insert or replace into listed (source, unit, key, year, mark, at, is_present) values (?, ?, ?, ?, ?, ?, 1)
+-- name: delisted
+insert or replace into listed (source, unit, key, at, is_present) values (?, ?, ?, ?, 0)
+-- name: paired
+insert or ignore into pairs values (?, ?)
+-- name: proof
+insert or replace into proofs values (?, ?)
+-- name: missed
+insert or replace into misses (source, key, at) values (?, ?, ?)
+-- name: checked
+update answers set checked = ?3 where source = ?1 and key = ?2 and is_current and fetched <= ?3
+-- name: aliased
+insert or replace into aliases (source, key, prime, at) values (?, ?, ?, ?)
+-- name: lost
+insert or replace into losses (source, key, fetched, at) values (?, ?, ?, ?)
+-- name: spent
+insert into spend values (?1, substr(?3, 1, 10), ?2) on conflict do update set credits = credits + ?2
+-- name: acknowledged
+insert or replace into acknowledged values (?, ?, ?)
+
+-- name: standing
+select
+    (select coalesce(mark, '') from answers where key = ?2 and source = ?1 and is_current),
+    coalesce(
+        (select coalesce(checked, fetched) from answers where key = ?2 and source = ?1 and is_current),
+        (select max(coalesce(checked, fetched)) from answers where subject = ?2 and +source = ?1 and is_current)
+    ),
+    (select group_concat(at) from misses where key = ?2 and source = ?1),
+    (select prime from live_aliases where key = ?2 and source = ?1),
+    (select at from aliases where key = ?2 and source = ?1)

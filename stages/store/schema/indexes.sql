@@ -1,0 +1,18 @@
+-- Built after the rows in a rebuild, which is several times faster than keeping them up row by row.
+create unique index load_publications_by_id on load_publications (id);
+create index load_publications_by_doi on load_publications (doi);
+create index load_publications_one_sided on load_publications (sources)
+    where doi is not null and sources not like 'crossref,openalex%';
+create index load_contributors_by_family on load_contributors (family);
+create index load_contributors_by_orcid on load_contributors (orcid) where orcid is not null;
+create index load_identifiers_by_value on load_identifiers (value);
+create index load_cites_by_target on load_cites (target, is_preferred);
+create index load_relations_by_publication on load_relations (n);
+create index load_relations_by_target on load_relations (target);
+create index load_relations_retracting on load_relations (target) where type = 'updates:retraction';
+create index load_notes_by_publication on load_notes (n);
+create index load_set_aside_by_home on load_set_aside (home);
+create index load_set_aside_by_key on load_set_aside (key);
+create index load_set_aside_by_fate on load_set_aside (fate, rule);
+create index load_listed_by_unit on load_listed (unit, year);
+create index load_units_by_scope on load_units (scope);

@@ -1,0 +1,27 @@
+-- What load makes of the cached records. `n` joins these tables and is private: it changes whenever
+-- a publication is loaded again, and only ever grows.
+create table load_publications (
+    n integer primary key, id text not null, doi text, sources text not null, type text, year integer,
+    is_retracted integer, is_open_access integer, date text, online_date text, title text, names text,
+    container_title text, series text, volume text, issue text, pages text, article_number text,
+    publisher text, publisher_place text, edition text, language text, url text,
+    open_access_status text, open_access_url text, contributors_cut integer, borrowed text, abstract text
+);
+-- Lists that are only read whole, as JSON, apart so that a scan of the publications does not read them.
+create table load_details (n integer primary key, subjects text, licences text, funders text, refs text);
+create table load_contributors (
+    n integer, role text, position integer, family text, given text, suffix text, is_organisation integer,
+    orcid text, openalex text, affiliations text,
+    primary key (n, role, position)
+) without rowid;
+create table load_identifiers (n integer, scheme text, value text, primary key (n, scheme, value)) without rowid;
+-- `is_preferred` marks the one source's list that is counted while a target is not held.
+create table load_cites (n integer, target text, is_preferred integer, primary key (n, target)) without rowid;
+create table load_topics (
+    n integer, position integer, name text, openalex text, score real, subfield text, field text, domain text,
+    primary key (n, position)
+) without rowid;
+create table load_relations (n integer, type text, target text, date text);
+create table load_notes (n integer, source text, key text, note text);
+-- Current answers that gave no publication, or no field of one. `home` is the id it would have had.
+create table load_set_aside (home text, source text, key text, fate text, rule text, reason text);

@@ -1,0 +1,28 @@
+create table load_state (name text primary key, value) without rowid;
+create table load_merges (subject text primary key, home text not null, evidence text not null) without rowid;
+
+-- The user's scope and the sources' listings, so that enrich needs nothing but this database.
+create table load_scopes (scope text primary key, title text, state text not null, gaps text not null) without rowid;
+create table load_watermarks (scope text primary key, through text) without rowid;
+create table load_units (unit text, scope text, from_year integer not null, primary key (unit, scope)) without rowid;
+create table load_listed (
+    key text, unit text, source text not null, year integer, is_absent integer not null, primary key (key, unit)
+) without rowid;
+-- Publications in scope. The rest have no row.
+create table load_standing (n integer primary key, scope text);
+
+-- What changed since enrich last ran. Load clears these once enrich has caught up.
+create table load_removed (n integer primary key, title text, names text, abstract text);
+create table load_touched (key text primary key) without rowid;
+create table load_stale_years (unit text, year integer);
+create table load_stale_scopes (scope text primary key) without rowid;
+
+create table enrich_state (name text primary key, value) without rowid;
+create table enrich_links (citing integer, cited integer, primary key (citing, cited)) without rowid;
+create table enrich_coverage (
+    scope text not null, year integer, listed integer not null, held integer not null, excluded integer not null,
+    absent integer not null, missing integer not null, status text not null
+);
+create index enrich_coverage_by_scope on enrich_coverage (scope, year);
+create index enrich_coverage_incomplete on enrich_coverage (scope) where status = 'incomplete';
+create index enrich_links_by_cited on enrich_links (cited);

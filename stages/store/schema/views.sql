@@ -1,0 +1,187 @@
+-- The public tables. The comments here are their reference: docs/tables.md is generated from them.
+
+-- One registered item: an article, a chapter, a book.
+create view publications as select
+    p.id, -- Its canonical identifier: the DOI, or without one the source's own id. Survives every rebuild.
+    p.id as work_id, -- Shared by the versions and editions of one work.
+    p.doi, -- In lower case.
+    p.type, -- In Crossref's words: `journal-article`, `book-chapter`, `monograph`.
+    p.title, -- With its subtitle, without markup.
+    p.names, -- Its authors, or else its editors, for reading. `contributors` has them all.
+    p.year, -- As cited. Null if undated.
+    p.date, -- As cited, and as precise as the source gave it.
+    p.online_date, -- When it first appeared online.
+    p.container_title, -- Its journal or book.
+    p.series, -- The series that its book is in.
+    p.volume, -- As printed.
+    p.issue, -- As printed.
+    p.pages, -- As printed.
+    p.article_number, -- In journals that have no page numbers.
+    p.publisher, -- As deposited.
+    p.publisher_place, -- As deposited.
+    p.edition, -- Of a book.
+    p.language, -- A language code.
+    p.url, -- Its landing page.
+    p.abstract, -- Plain text.
+    coalesce(p.is_retracted, p.id in (select target from load_relations where type = 'updates:retraction'))
+        as is_retracted, -- 1 if a source, or a notice held here, says so.
+    p.is_open_access, -- Null if no source says.
+    p.open_access_status, -- OpenAlex's colour: `gold`, `green`, `closed` and so on.
+    p.open_access_url, -- Where to read it free.
+    p.contributors_cut, -- 1 if the source gave only the first of its contributors.
+    s.scope is not null as in_scope, -- 1 if one of your lists covers it.
+    s.scope, -- The `coverage.scope` that it falls in.
+    p.sources -- The sources that describe it, the leading one first.
+from load_publications as p left join load_standing as s using (n);
+
+-- The people and organisations named on a publication.
+create view contributors as select
+    p.id as publication_id, -- `publications.id`.
+    c.role, -- `author`, `editor`, `translator`, `chair` or `contributor`.
+    c.position, -- From 1, within the role.
+    c.family, -- Or an organisation's whole name.
+    c.given, -- Null for an organisation or a single name.
+    c.suffix, -- Such as `Jr`.
+    c.is_organisation, -- 1 or 0.
+    c.orcid, -- Checked, with hyphens.
+    c.openalex -- OpenAlex's id for the author.
+from load_contributors as c join load_publications as p using (n);
+
+-- Where each contributor worked.
+create view affiliations as select
+    p.id as publication_id, -- `publications.id`.
+    c.role, -- As in `contributors`.
+    c.position, -- As in `contributors`.
+    json_extract(a.value, '$.name') as name, -- The institution.
+    json_extract(a.value, '$.ror') as ror, -- Its ROR id.
+    json_extract(a.value, '$.country') as country -- A two-letter code.
+from load_contributors as c join load_publications as p using (n), json_each(c.affiliations) as a;
+
+-- Every identifier of a publication, those that a merge retired included.
+create view identifiers as select
+    p.id as publication_id, -- `publications.id`.
+    i.scheme, -- `doi`, `isbn`, `issn`, `openalex`, `pmid` and so on.
+    i.value -- In its canonical spelling.
+from load_identifiers as i join load_publications as p using (n);
+
+-- The citation graph, from both sources, with each citation once.
+create view citations as select
+    citing.id as citing_id, -- `publications.id`.
+    cited.doi as cited_doi, -- The DOI of the cited work, if known.
+    (select min(value) from load_identifiers where n = cited.n and scheme = 'openalex')
+        as cited_openalex, -- OpenAlex's id for the cited work, if known.
+    cited.id as cited_id -- Null until that work is held.
+from enrich_links as l
+join load_publications as citing on citing.n = l.citing join load_publications as cited on cited.n = l.cited
+union all
+select p.id, iif(c.target glob '10.*', c.target, null), iif(c.target glob '10.*', null, c.target), null
+from load_cites as c join load_publications as p using (n)
+where c.is_preferred and not exists (select 1 from load_identifiers where value = c.target);
+
+-- Reference lists as the publishers deposited them.
+create view reference_lists as select
+    p.id as publication_id, -- `publications.id`.
+    r.key + 1 as position, -- From 1.
+    json_extract(r.value, '$.doi') as doi, -- Of the cited work.
+    json_extract(r.value, '$.text') as text, -- The whole reference, unparsed.
+    json_extract(r.value, '$.author') as author, -- Usually the first author alone.
+    json_extract(r.value, '$.year') as year, -- As text.
+    json_extract(r.value, '$.title') as title, -- Of the cited work.
+    json_extract(r.value, '$.container') as container, -- Its journal or book.
+    json_extract(r.value, '$.volume') as volume, -- As printed.
+    json_extract(r.value, '$.issue') as issue, -- As printed.
+    json_extract(r.value, '$.page') as page, -- Its first page.
+    json_extract(r.value, '$.isbn') as isbn -- As deposited.
+from load_details as d join load_publications as p using (n), json_each(d.refs) as r;
+
+-- OpenAlex's topics.
+create view topics as select
+    p.id as publication_id, -- `publications.id`.
+    t.position, -- 1 is the primary topic.
+    t.name, -- The topic.
+    t.openalex, -- Its id.
+    t.score, -- OpenAlex's own confidence.
+    t.subfield, -- The level above the topic.
+    t.field, -- The level above the subfield.
+    t.domain -- The top level.
+from load_topics as t join load_publications as p using (n);
+
+-- Subject headings.
+create view subjects as select
+    p.id as publication_id, -- `publications.id`.
+    s.value as subject -- As the source gave it.
+from load_details as d join load_publications as p using (n), json_each(d.subjects) as s;
+
+-- The licences under which a publication is offered.
+create view licences as select
+    p.id as publication_id, -- `publications.id`.
+    json_extract(l.value, '$.url') as url, -- The licence, as Crossref gives it.
+    json_extract(l.value, '$.name') as name, -- The licence, as OpenAlex gives it: `cc-by`.
+    json_extract(l.value, '$.applies_to') as applies_to, -- `vor`, `am` or `tdm`.
+    json_extract(l.value, '$.start') as start -- The day from which it holds.
+from load_details as d join load_publications as p using (n), json_each(d.licences) as l;
+
+-- Who paid for the research.
+create view funders as select
+    p.id as publication_id, -- `publications.id`.
+    json_extract(f.value, '$.name') as name, -- The funder.
+    json_extract(f.value, '$.doi') as doi, -- The funder's own DOI.
+    json_extract(f.value, '$.ror') as ror, -- Its ROR id.
+    json_extract(f.value, '$.awards') as awards -- Grant numbers, as a JSON array.
+from load_details as d join load_publications as p using (n), json_each(d.funders) as f;
+
+-- Links that a source states: versions, reviews, corrections and retractions.
+create view relations as select
+    p.id as publication_id, -- `publications.id`.
+    r.type, -- Such as `is-preprint-of`, `updates:retraction` on a notice, `updated-by:correction` on its work.
+    r.target, -- The identifier of the other work.
+    r.date -- Of a notice.
+from load_relations as r join load_publications as p using (n);
+
+-- Where the fields of a publication came from.
+create view field_sources as select
+    p.id as publication_id, -- `publications.id`.
+    f.key as field, -- A field's name; `*` stands for every field that has no row of its own.
+    f.value as source -- `crossref`, `openalex` and so on.
+from load_publications as p, json_each(p.borrowed) as f
+union all
+select id, '*', substr(sources, 1, instr(sources || ',', ',') - 1) from load_publications;
+
+-- Cached records that were not loaded, each with its reason.
+create view set_aside as select
+    source, -- Whose record it is.
+    key, -- Its identifier there.
+    fate, -- `excluded` by a rule, `rejected` as malformed, or `merged` into another record.
+    rule, -- The name of the rule that excluded it.
+    reason -- In words.
+from load_set_aside;
+
+-- What was wrong in records that did load, and what was done about it.
+create view record_notes as select
+    p.id as publication_id, -- `publications.id`.
+    r.source, -- Whose record it is.
+    r.note -- In words.
+from load_notes as r join load_publications as p using (n);
+
+-- The journals and other lists in your scope.
+create view scopes as select
+    s.scope, -- A journal's first listed ISSN.
+    s.title, -- From your list, or else from the source.
+    (select group_concat(unit, ' ') from (select unit from load_units where scope = s.scope order by unit))
+        as issns, -- Every ISSN that is asked for.
+    s.state as listing, -- `whole`, `short` by a known number, `unproven`, or `empty`.
+    w.through as listed_through -- Every change before this day is known.
+from load_scopes as s left join load_watermarks as w using (scope);
+
+-- How complete each year of each journal is: listed = held + excluded + absent + missing.
+create view coverage as select
+    c.scope, -- `scopes.scope`.
+    s.title, -- `scopes.title`.
+    c.year, -- Null for undated works, and for a shortfall whose year is not known.
+    c.listed, -- What the source says it has.
+    c.held, -- In `publications`.
+    c.excluded, -- By a named rule: see `set_aside`.
+    c.absent, -- Listed by the source, which then denied it on three different days.
+    c.missing, -- Not listed though promised, not fetched yet, or rejected.
+    c.status -- `complete`, `incomplete`, or `unprovable` where no source gives a count.
+from enrich_coverage as c join load_scopes as s using (scope);

@@ -1,0 +1,75 @@
+"""A workspace opened for writing: locked, recovered from any crash, and indexed."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from filelock import FileLock, Timeout
+
+from stages.model.errors import BusyError
+from stages.model.scope import Lists
+from stages.store import sql
+from stages.store.cache.cache import Cache
+from stages.store.files import make_folder, replacing
+from stages.store.ledger import Ledger
+from stages.store.lists import read_lists
+from stages.store.settings import Settings
+from stages.store.workspace import Workspace
+
+
+@dataclass
+class Session:
+    workspace: Workspace
+    ledger: Ledger
+    cache: Cache
+    shows_progress: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @cached_property
+    def lists(self) -> Lists:
+        return read_lists(self.workspace.root, self.settings)
+
+
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """The operating system holds the lock, so it dies with its process."""
+    make_folder(workspace.state)
+    lock = FileLock(workspace.lock, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BusyError(
+            f"Another Gleanery run is using {workspace.root.resolve()}; this one did nothing."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def open_session(workspace: Workspace, *, shows_progress: bool = False) -> Iterator[Session]:
+    with locked(workspace), ExitStack() as stack:
+        ledger = stack.enter_context(closing(_open_ledger(workspace)))
+        cache = Cache(workspace, ledger)
+        if workspace.unindexed_marker.exists():
+            cache.recover()
+        ledger.catch_up()
+        stack.callback(cache.close)
+        yield Session(workspace, ledger, cache, shows_progress)
+
+
+def _open_ledger(workspace: Workspace) -> Ledger:
+    if workspace.ledger.exists() and workspace.ledger.stat().st_size:
+        ledger = Ledger(workspace)
+        if not ledger.is_ahead_of_manifests():
+            return ledger
+        ledger.close()
+    with replacing(workspace.unindexed_marker) as partial:
+        partial.touch()
+    sql.delete(workspace.ledger)
+    return Ledger(workspace)
