@@ -1,0 +1,143 @@
+"""The one HTTP client: timeouts, retries, pacing, a cap on size, and knowing when to stop."""
+
+import logging
+import random
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.metadata import version
+from typing import TypeVar
+
+import httpx
+
+from stages.remote.errors import RequestError, UnusableReplyError
+from stages.remote.health import Health
+from stages.remote.pacer import Pacer
+from stages.remote.reply import Reply
+from stages.remote.shift import Shift
+from stages.store.settings import Settings
+
+T = TypeVar("T")
+Send = Callable[[], Reply]
+
+# A real record reaches 1.5 MB, and a real page of a hundred stays under 20 MB.
+MAX_REPLY_BYTES = 64 * 2**20
+# `timeout_seconds` limits each silence; this many of them limit a reply that drips.
+_TIMEOUTS_A_REPLY = 3
+_LONGEST_BACKOFF_SECONDS = 120.0
+_LONGEST_RETRY_AFTER_SECONDS = 900.0
+
+log = logging.getLogger(__name__)
+
+
+class Client:
+    """Speaks to one service, from any number of threads."""
+
+    def __init__(
+        self,
+        label: str,
+        settings: Settings,
+        shift: Shift,
+        pacer: Pacer,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        self.label = label
+        self.pacer = pacer
+        self.health = Health(label, shift)
+        self.requests = 0
+        self._settings = settings.http
+        self._shift = shift
+        contact = f" (mailto:{settings.email})" if settings.email else ""
+        self._headers = {"User-Agent": f"Gleanery/{version('gleanery')}{contact}", **(headers or {})}
+        self._http = self._connect()
+
+    def _connect(self) -> httpx.Client:
+        return httpx.Client(headers=self._headers, timeout=self._settings.timeout_seconds)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(
+        self,
+        url: str,
+        read: Callable[[Reply], T],
+        *,
+        pool: str = "",
+        around: Callable[[Send], Reply] | None = None,
+    ) -> T:
+        """Ask until `read` takes the reply. Redirects are for `read` to judge.
+
+        `around` wraps each attempt, for what only the service's own module understands: prices,
+        and limits stated in headers.
+        """
+        send = partial(self._send, url)
+        attempt = 0
+        while True:
+            try:
+                with self.pacer.turn(pool, self.health.check):
+                    reply = around(send) if around else send()
+                    self._judge(reply, attempt)
+                answer = read(reply)
+            except httpx.HTTPError as error:
+                reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+                # Wi-Fi comes back some seconds after the lid opens: that is no outage.
+                if self._reconnect_after_sleep() or self.health.is_reconnecting:
+                    self._wait(self._settings.backoff_seconds)
+                    continue
+            except UnusableReplyError as error:
+                reason = str(error)
+            else:
+                self.health.answered()
+                return answer
+            attempt += 1
+            log.info("%s, attempt %d: %s: %.200s", self.label, attempt, reason, url.partition("?")[0])
+            if attempt >= self._settings.attempts:
+                self.health.failed(reason)
+                raise RequestError(reason)
+            self._wait(self._backoff(attempt - 1))
+
+    def _send(self, url: str) -> Reply:
+        self._reconnect_after_sleep()
+        self.requests += 1
+        ends = time.monotonic() + self._settings.timeout_seconds * _TIMEOUTS_A_REPLY
+        body = bytearray()
+        try:
+            with self._http.stream("GET", url) as response:
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        reason = f"the reply is over the limit of {MAX_REPLY_BYTES >> 20} MB"
+                        self.health.failed(reason)
+                        raise RequestError(reason)
+                    if time.monotonic() > ends:
+                        raise UnusableReplyError("the reply came too slowly")
+        except httpx.InvalidURL as error:
+            raise RequestError(str(error)) from None
+        return Reply(response.status_code, response.headers, bytes(body))
+
+    def _judge(self, reply: Reply, attempt: int) -> None:
+        """Runs before the next request gets its turn, so that it already obeys this reply."""
+        self.pacer.is_wary = reply.status in (401, 403)
+        if reply.status in (401, 403):
+            self.health.refused(f"HTTP {reply.status}")
+            raise RequestError(f"refused with HTTP {reply.status}")
+        if reply.status in (408, 429) or reply.status >= 500:
+            wait = reply.retry_after
+            if wait and wait > min(_LONGEST_RETRY_AFTER_SECONDS, self._shift.seconds_left):
+                self.health.stop(f"{self.label} asked for a pause of {wait:,.0f} seconds")
+            if wait or reply.status == 429:
+                self.pacer.pause(wait or self._backoff(attempt))
+            raise UnusableReplyError(f"HTTP {reply.status}")
+
+    def _reconnect_after_sleep(self) -> bool:
+        if woken := self.health.has_just_woken():
+            # Other threads may still be inside the old pool, so it is left to close itself.
+            self._http = self._connect()
+        return woken
+
+    def _backoff(self, attempt: int) -> float:
+        longest = min(self._settings.backoff_seconds * 2.0**attempt, _LONGEST_BACKOFF_SECONDS)
+        return random.uniform(longest / 2, longest)
+
+    def _wait(self, seconds: float) -> None:
+        self._shift.cancelled.wait(min(seconds, self._shift.seconds_left))

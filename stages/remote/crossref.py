@@ -1,0 +1,176 @@
+"""Crossref's REST API."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated, Literal, TypeVar
+from urllib.parse import unquote
+
+import msgspec
+
+from stages.model import jsonbytes
+from stages.model.crossref import LISTED_FIELDS, Brief
+from stages.model.identifiers import parse_doi
+from stages.model.listing import Item, Page, Window
+from stages.model.outcomes import Absent, Found, Outcome
+from stages.remote.client import Client, Send
+from stages.remote.errors import RequestError, UnusableReplyError
+from stages.remote.pacer import Pacer
+from stages.remote.reply import Reply
+from stages.remote.shift import Shift
+from stages.remote.urls import segment, with_query
+from stages.store.settings import Settings
+
+T = TypeVar("T")
+_ROWS = 1000
+_MOST_HOPS = 5
+
+
+class _Facet(msgspec.Struct):
+    values: dict[str, int] = {}
+
+
+class _Message(msgspec.Struct, rename="kebab"):
+    total_results: Annotated[int, msgspec.Meta(ge=0)]
+    items: list[msgspec.Raw] = []
+    next_cursor: str | None = None
+    facets: dict[str, _Facet] | None = None
+
+
+class _List(msgspec.Struct):
+    status: Literal["ok"]
+    message: _Message
+
+
+class _Single(msgspec.Struct):
+    status: Literal["ok"]
+    message: msgspec.Raw
+
+
+class Crossref:
+    batch_size = 50
+    batch_bytes = 3600  # of a URL that must stay under 4,000
+
+    def __init__(self, settings: Settings, shift: Shift) -> None:
+        rates, concurrency = (
+            ({"single": 10, "list": 3}, 3) if settings.email else ({"single": 5, "list": 1}, 1)
+        )
+        pacer = Pacer(rates, concurrency, settings.crossref.requests_per_second)
+        self.client = Client("Crossref", settings, shift, pacer)
+        self._base = settings.crossref.base_url
+
+    def _get(self, url: str, pool: str, read: Callable[[Reply], T]) -> T:
+        def follow_limits(send: Send) -> Reply:
+            reply = send()
+            limit, interval = reply.number("x-rate-limit-limit"), reply.number("x-rate-limit-interval")
+            rate = limit / (interval or 1) if limit else None
+            self.client.pacer.follow(pool, rate, reply.number("x-concurrency-limit"))
+            return reply
+
+        return self.client.get(url, read, pool=pool, around=follow_limits)
+
+    def _list(
+        self, filters: Sequence[str], **query: object
+    ) -> tuple[_Message, list[tuple[Brief, bytes]], str]:
+        def read(reply: Reply) -> tuple[_Message, list[tuple[Brief, bytes]], str]:
+            listing, records = reply.records(_List, lambda listing: listing.message.items)
+            return listing.message, [(_brief(record), record) for record in records], reply.day
+
+        return self._get(
+            with_query(f"{self._base}/works", {"filter": ",".join(filters), **query}), "list", read
+        )
+
+    def filter_bytes(self, units: Sequence[str]) -> int:
+        return sum(len(each) + 1 for each in _filters(units, Window()))
+
+    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
+        filters = _filters(units, window)
+        message, records, day = self._list(filters, select=LISTED_FIELDS, rows=_ROWS, cursor=cursor or "*")
+        items = [
+            Item(
+                doi, frozenset(b.issns), b.year, b.mark, b.window_year, b.created_day, b.print_and_electronic
+            )
+            for b, _ in records
+            if (doi := b.doi)
+        ]
+        return Page(items, message.total_results, message.next_cursor, len(records) >= _ROWS, day)
+
+    def count(self, units: Sequence[str], window: Window) -> int:
+        return self._list(_filters(units, window), rows=0)[0].total_results
+
+    def count_by_year(self, units: Sequence[str]) -> dict[int, int]:
+        message = self._list(_filters(units, Window()), rows=0, facet="published:*")[0]
+        years = (message.facets or {}).get("published", _Facet()).values
+        return {int(year): count for year, count in years.items() if year.isdecimal()}
+
+    def find_venue(self, issn: str) -> list[Outcome]:
+        def read(reply: Reply) -> Outcome:
+            if _is_not_found(reply):
+                return Absent(issn)
+            record = _record(reply)
+            if issn not in _brief(record).issns:
+                raise UnusableReplyError("the reply is about another journal")
+            return Found(issn, record)
+
+        return [self._get(f"{self._base}/journals/{issn}", "single", read)]
+
+    def batch_kind(self, key: str) -> str | None:
+        return None if "," in key else "doi"  # filters are split after decoding
+
+    def find_many(self, keys: Sequence[str]) -> list[Found]:
+        _, records, _ = self._list([f"doi:{key}" for key in keys], rows=len(keys))
+        return [Found(doi, record) for brief, record in records if (doi := brief.doi) and doi in keys]
+
+    def find_one(self, key: str) -> list[Outcome]:
+        doi = key
+        for _ in range(_MOST_HOPS):
+            answer = self._get(f"{self._base}/works/{segment(doi)}", "single", partial(_read_work, doi))
+            if isinstance(answer, bytes):
+                return [Found(key, answer, doi if doi != key else None)]
+            if answer is None and doi != key:
+                raise RequestError(f"it is an alias of {doi}, which Crossref then denies")
+            if answer is None:
+                return [Absent(key)]
+            doi = answer
+        raise RequestError("its redirects do not end")
+
+
+def _filters(units: Sequence[str], window: Window) -> list[str]:
+    filters = [f"issn:{unit}" for unit in units]
+    years = None if window.year is None else (f"{window.year:04}",) * 2
+    for name, bounds in (("pub", years), ("created", window.created), ("index", window.changed)):
+        if bounds:
+            filters += [f"from-{name}-date:{bounds[0]}", f"until-{name}-date:{bounds[1]}"]
+    return filters
+
+
+def _brief(record: bytes) -> Brief:
+    try:
+        return jsonbytes.decode(record, Brief)
+    except jsonbytes.UNREADABLE:
+        return Brief()
+
+
+def _record(reply: Reply) -> bytes:
+    return reply.records(_Single, lambda single: [single.message])[1][0]
+
+
+def _is_not_found(reply: Reply) -> bool:
+    """A gateway's own 404 page says nothing about the identifier."""
+    if reply.status == 404 and b"resource not found" not in reply.body[:500].lower():
+        raise UnusableReplyError("HTTP 404, but not Crossref's own")
+    return reply.status == 404
+
+
+def _read_work(doi: str, reply: Reply) -> bytes | str | None:
+    """The record, or the DOI that this one is an alias of, or None."""
+    if _is_not_found(reply):
+        return None
+    if reply.status in (301, 308):
+        prime = parse_doi(unquote(reply.headers.get("location", "").partition("/works/")[2]))
+        if prime is None:
+            raise RequestError("it redirects to something that is not a work")
+        return prime
+    record = _record(reply)
+    if _brief(record).doi != doi:
+        raise UnusableReplyError("the reply is about another work")
+    return record

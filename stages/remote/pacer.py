@@ -1,0 +1,73 @@
+"""Keeps requests within a service's rate and concurrency."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+
+@dataclass
+class _Pool:
+    """A request holds its place from before it is sent until one interval after its reply is closed.
+
+    Wherever in that span the service counts it, the service never sees more than the rate.
+    """
+
+    per_second: float
+    in_flight: int = 0
+    closed: deque[float] = field(default_factory=deque)
+
+    def wait(self, now: float) -> float:
+        places = max(1, int(self.per_second))
+        interval = places / self.per_second
+        while self.closed and self.closed[0] + interval <= now:
+            self.closed.popleft()
+        if self.in_flight + len(self.closed) < places:
+            return 0.0
+        return self.closed[0] + interval - now if self.closed else interval
+
+
+class Pacer:
+    def __init__(self, rates: Mapping[str, float], concurrency: int, ceiling: float | None) -> None:
+        """`rates` are the documented limits of each pool; `ceiling`, the user's own, replaces them."""
+        self._pools = {name: _Pool(ceiling or rate) for name, rate in rates.items()}
+        self._overall = _Pool(ceiling or 1e6)
+        self._concurrency = concurrency
+        self._resumes = 0.0
+        self._changed = threading.Condition()
+        # Until a reply has stated the limits, and after a refusal, requests go one at a time.
+        self.is_wary = True
+
+    def follow(self, pool: str, per_second: float | None, concurrency: float | None = None) -> None:
+        with self._changed:
+            self._pools[pool].per_second = per_second or self._pools[pool].per_second
+            self._concurrency = max(1, int(concurrency or self._concurrency))
+
+    def pause(self, seconds: float) -> None:
+        with self._changed:
+            self._resumes = max(self._resumes, time.monotonic() + seconds)
+
+    @contextmanager
+    def turn(self, pool: str, check: Callable[[], None]) -> Iterator[None]:
+        """`check` is called while waiting, and raises to give up."""
+        pools = (self._pools[pool], self._overall)
+        with self._changed:
+            while True:
+                check()
+                now = time.monotonic()
+                wait = max(self._resumes - now, *(each.wait(now) for each in pools))
+                if wait <= 0 and self._overall.in_flight < (1 if self.is_wary else self._concurrency):
+                    break
+                self._changed.wait(min(wait, 0.2) if wait > 0 else 0.2)
+            for each in pools:
+                each.in_flight += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                for each in pools:
+                    each.in_flight -= 1
+                    each.closed.append(time.monotonic())
+                self._changed.notify_all()
