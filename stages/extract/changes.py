@@ -1,0 +1,47 @@
+"""Asks what changed in many listings at once, and finds any whose total no longer agrees."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stages.extract.walk import Listing
+from stages.model.listing import Window
+from stages.model.moments import add_days, day_of
+from stages.store import clock
+
+
+def check_for_changes(listings: Sequence[Listing], through: str) -> tuple[str, list[Listing]]:
+    """Returns the day through which the listings are now proven, and those that are not."""
+    today = day_of(clock.now())
+    # Overlap by a day: the source indexes a change a little after it stamps it.
+    window = Window(changed=(add_days(min(through, today), -1), today))
+    day, unproven = today, []
+    waiting = [listings]
+    while waiting:
+        part = waiting.pop()
+        tally = _together(part).walk(window)
+        day = min(day, tally.day)
+        if tally.is_whole:
+            unproven += _disagreeing(part)
+        elif len(part) > 1:
+            waiting += _halves(part)
+        else:
+            unproven += part
+    return day, unproven
+
+
+def _disagreeing(listings: Sequence[Listing]) -> list[Listing]:
+    together = _together(listings)
+    if together.lister.count(together.units, Window()) == together.known_count():
+        return []
+    if len(listings) == 1:
+        return list(listings)
+    return [listing for half in _halves(listings) for listing in _disagreeing(half)]
+
+
+def _together(listings: Sequence[Listing]) -> Listing:
+    units = tuple(unit for listing in listings for unit in listing.units)
+    return replace(listings[0], units=units, is_one_thing=len(listings) == 1)
+
+
+def _halves(listings: Sequence[Listing]) -> list[Sequence[Listing]]:
+    return [listings[: len(listings) // 2], listings[len(listings) // 2 :]]

@@ -1,0 +1,129 @@
+"""Lists one thing from end to end, and asks again in narrower ways until the count adds up."""
+
+from collections import Counter, deque
+from contextlib import suppress
+
+from stages.extract.walk import Listing
+from stages.model.listing import Page, State, Tally, Window, share_out
+from stages.model.moments import add_days, days_between
+from stages.remote.errors import RequestError
+from stages.store import clock
+from stages.store.entries import Proof
+
+_WALKS = 3  # while the source keeps dropping records in mid-walk
+_WALKS_A_YEAR = 2
+_DEPOSIT_WINDOWS = 48
+_FIRST_DEPOSIT = "2000-01-01"
+
+
+class FullListing:
+    def __init__(self, listing: Listing, earlier: Proof | None) -> None:
+        self._listing = listing
+        self._earlier = earlier
+        self._is_first = not listing.known_count()
+        self._seen: dict[str, tuple[int | None, str]] = {}  # key: its year and day of first deposit
+        self._by_year: dict[int, int] = {}
+
+    def run(self) -> Proof:
+        tally = self._resume() or self._walk()
+        keys, total = tally.keys, tally.totals[-1]
+        is_whole = tally.is_whole
+        if not is_whole and not tally.shrank and len(keys) < total:
+            is_whole, keys, total = self._fill_in(total)
+        proof = self._conclude(is_whole, keys, total, tally.day)
+        self._listing.record_proof(proof)
+        return proof
+
+    def _resume(self) -> Tally | None:
+        """Go on with a first listing that was interrupted: the ledger holds exactly what it saw."""
+        earlier = self._earlier
+        if earlier and earlier.cursor and earlier.walked:
+            tally = Tally([earlier.promised], self._listing.known_keys(), earlier.walked)
+            self._is_first = True
+            with suppress(RequestError):
+                if self._listing.walk_on(Window(), earlier.cursor, tally, self._save_place).is_whole:
+                    return tally
+            self._is_first = False
+        return None
+
+    def _walk(self) -> Tally:
+        for _ in range(_WALKS):
+            self._seen.clear()
+            tally = self._listing.walk(Window(), self._save_place)
+            self._is_first = False
+            if not tally.shrank and len(tally.keys) <= tally.totals[-1]:
+                break
+        return tally
+
+    def _save_place(self, page: Page, tally: Tally) -> None:
+        self._see(page, tally)
+        if self._is_first and page.is_full and not tally.shrank:
+            place = Proof(
+                "", State.UNPROVEN, clock.now(), walked=tally.day, promised=page.total, cursor=page.cursor
+            )
+            self._listing.record_proof(place)
+
+    def _see(self, page: Page, _: Tally) -> None:
+        self._seen.update((item.key, (item.window_year, item.created)) for item in page.items)
+
+    def _fill_in(self, total: int) -> tuple[bool, set[str], int]:
+        first_total = total
+        for ask_again in (self._year_by_year, self._whole_again, self._by_deposit_date):
+            with suppress(RequestError):
+                if whole := ask_again():
+                    return True, whole.keys, len(whole.keys)
+            total = self._listing.lister.count(self._listing.units, Window())
+            if len(self._seen) >= total:
+                break
+        # If the total fell meanwhile, a record that has left may be standing in for one never seen.
+        return len(self._seen) == total >= first_total, set(self._seen), total
+
+    def _short_by_year(self) -> dict[int, int]:
+        seen = Counter(year for year, _ in self._seen.values())
+        return {year: count - seen[year] for year, count in self._by_year.items() if count > seen[year]}
+
+    def _year_by_year(self) -> Tally | None:
+        self._by_year = self._listing.lister.count_by_year(self._listing.units)
+        for _ in range(_WALKS_A_YEAR):
+            for year in sorted(self._short_by_year()):
+                self._listing.walk(Window(year=year), self._see)
+        return None
+
+    def _whole_again(self) -> Tally | None:
+        tally = self._listing.walk(Window(), self._see)
+        return tally if tally.is_whole else None
+
+    def _by_deposit_date(self) -> Tally | None:
+        """Undated works fall in no year, but every work has a day of first deposit."""
+        if not any(created for _, created in self._seen.values()):
+            return None
+        windows = deque([(_FIRST_DEPOSIT, add_days(clock.now(), 1))])
+        for _ in range(_DEPOSIT_WINDOWS):
+            if not windows:
+                break
+            start, end = bounds = windows.pop()
+            promised = self._listing.lister.count(self._listing.units, Window(created=bounds))
+            if promised <= self._seen_between(start, end):
+                continue
+            if promised <= 1000 or start == end:
+                self._listing.walk(Window(created=bounds), self._see)
+            if promised > self._seen_between(start, end) and start < end:
+                middle = add_days(start, days_between(start, end) // 2)
+                windows += [(start, middle), (add_days(middle, 1), end)]
+        return None
+
+    def _seen_between(self, start: str, end: str) -> int:
+        return sum(start <= created <= end for _, created in self._seen.values())
+
+    def _conclude(self, is_whole: bool, keys: set[str], total: int, day: str) -> Proof:
+        now, earlier = clock.now(), self._earlier
+        if is_whole:
+            self._listing.delist_all_but(keys)
+            empty_days = 0 if total else 1
+            if earlier and earlier.empty_days and not total:
+                empty_days = earlier.empty_days + bool(days_between(earlier.at, now))
+            return Proof("", State.WHOLE, now, through=day, walked=day, promised=total, empty_days=empty_days)
+        shortfall = max(0, total - self._listing.known_count())
+        gaps = share_out(shortfall, self._short_by_year())
+        state = State.SHORT if shortfall else State.UNPROVEN
+        return Proof("", state, now, through=earlier.through if earlier else None, promised=total, gaps=gaps)

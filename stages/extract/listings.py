@@ -1,0 +1,135 @@
+"""Brings each listing up to date by the cheapest way that still proves it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+
+import msgspec
+
+from stages.extract.changes import check_for_changes
+from stages.extract.full import FullListing
+from stages.extract.walk import Lister, Listing
+from stages.model.journals import Journal
+from stages.model.listing import State
+from stages.model.moments import days_between
+from stages.model.problems import Report
+from stages.model.retries import RELIST_DAYS, is_due
+from stages.remote.batches import chunks
+from stages.remote.errors import RequestError, SourceStoppedError
+from stages.remote.shift import THREADS, Shift
+from stages.store import clock
+from stages.store.progress import progress_bar
+from stages.store.proofs import joint_proof
+from stages.store.session import Session
+
+_TARGETS_A_CHECK = 150
+_BYTES_A_CHECK = 3300
+
+
+class Listings:
+    """One source's listings during one run. No target is tried twice."""
+
+    def __init__(self, session: Session, shift: Shift, source: str, lister: Lister, report: Report) -> None:
+        self._session = session
+        self._shift = shift
+        self._source = source
+        self._lister = lister
+        self._report = report
+        self._tried: set[str] = set()
+        self.errors: dict[Journal, str] = {}
+
+    def update(
+        self, targets: Sequence[Journal], has_time: Callable[[], bool], *, force: bool
+    ) -> list[Journal]:
+        """Returns the targets that there was no time to begin."""
+        self._proofs = self._session.ledger.proofs()
+        # What failed last time goes last and alone, so that it cannot hold up the rest.
+        self._failed = self._session.ledger.failed_keys(self._failures)
+        in_full, to_check = [], []
+        for target in targets:
+            if self._tried.issuperset(target.units):
+                continue
+            proof = joint_proof(self._proofs, target.units)
+            if force or not proof or proof.state is not State.WHOLE or not proof.through or not proof.walked:
+                in_full.append(target)
+            elif proof.empty_days:
+                if is_due(proof.empty_days, proof.at, clock.now()):
+                    in_full.append(target)
+            elif days_between(proof.walked, clock.now()) >= RELIST_DAYS:
+                in_full.append(target)
+            else:
+                to_check.append((proof.through, target))
+        self._shift.side_by_side(
+            lambda group: in_full.extend(self._check(*group)), self._groups(to_check), THREADS
+        )
+        in_full.sort(key=lambda target: target.key in self._failed)
+        left: list[Journal] = []
+
+        def list_if_time(target: Journal) -> None:
+            if has_time():
+                self._list_in_full(target)
+                bar.update()
+            else:
+                left.append(target)
+
+        with progress_bar(
+            self._session, f"Listing at {self._lister.client.label}", len(in_full), "lists"
+        ) as bar:
+            self._shift.side_by_side(list_if_time, in_full, THREADS)
+        return left
+
+    @property
+    def _failures(self) -> str:
+        return f"{self._source} listing"
+
+    def _listing(self, target: Journal) -> Listing:
+        return Listing(self._session.ledger, self._source, self._lister, target.units)
+
+    def _groups(self, to_check: list[tuple[str, Journal]]) -> Iterator[tuple[str, list[Journal]]]:
+        to_check.sort(key=lambda pair: (pair[1].key in self._failed, pair[0]))
+        for through, pairs in groupby(to_check, lambda pair: pair[0]):
+            for group in chunks(
+                (target for _, target in pairs),
+                lambda target: self._lister.filter_bytes(target.units),
+                _TARGETS_A_CHECK,
+                _BYTES_A_CHECK,
+                lambda target: None if target.key in self._failed else True,
+            ):
+                yield through, group
+
+    @contextmanager
+    def _trying(self, targets: Sequence[Journal]) -> Iterator[None]:
+        keys, reasons = [target.key for target in targets], {}
+        self._tried.update(unit for target in targets for unit in target.units)
+        try:
+            yield
+        except SourceStoppedError as error:
+            self.errors.update(dict.fromkeys(targets, str(error)))
+            return
+        except RequestError as error:
+            self.errors.update(dict.fromkeys(targets, str(error)))
+            reasons = dict.fromkeys(keys, str(error))
+        self._session.ledger.note_failures(self._failures, keys, reasons)
+
+    def _check(self, through: str, targets: list[Journal]) -> list[Journal]:
+        """Returns the targets that must be listed afresh."""
+        afresh = []
+        with self._trying(targets):
+            day, unproven = check_for_changes([self._listing(target) for target in targets], through)
+            doubted = {unit for listing in unproven for unit in listing.units}
+            self._session.ledger.record(
+                msgspec.structs.replace(proof, at=clock.now(), state=State.UNPROVEN)
+                if proof.unit in doubted
+                else msgspec.structs.replace(proof, at=clock.now(), through=day)
+                for proof in (self._proofs[unit] for target in targets for unit in target.units)
+                if proof.unit in doubted or proof.through != day
+            )
+            afresh = [target for target in targets if not doubted.isdisjoint(target.units)]
+            self._tried -= doubted
+            self._report.counts["checked for changes"] += len(targets)
+        return afresh
+
+    def _list_in_full(self, target: Journal) -> None:
+        with self._trying([target]):
+            FullListing(self._listing(target), joint_proof(self._proofs, target.units)).run()
+            self._report.counts["listed in full"] += 1

@@ -1,0 +1,119 @@
+"""Pages through one listing, writing down each page as it comes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import msgspec
+
+from stages.model.listing import Item, Page, Tally, Window
+from stages.remote.client import Client
+from stages.remote.errors import RequestError
+from stages.store import clock
+from stages.store.entries import Delisted, Entry, Listed, Paired, Proof
+from stages.store.ledger import Ledger
+from stages.store.sql import json_list
+
+_RESTARTS = 2  # after a dead cursor
+_STALE_PAGES = 3  # in a row with no new id: the source is going round in circles
+
+
+class Lister(Protocol):
+    client: Client
+
+    def filter_bytes(self, units: Sequence[str]) -> int: ...
+
+    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page: ...
+
+    def count(self, units: Sequence[str], window: Window) -> int: ...
+
+    def count_by_year(self, units: Sequence[str]) -> dict[int, int]: ...
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What one source lists under any of these units."""
+
+    ledger: Ledger
+    source: str
+    lister: Lister
+    units: tuple[str, ...]
+    is_one_thing: bool = True  # or several journals that share a request
+
+    def walk(self, window: Window, on_page: Callable[[Page, Tally], None] | None = None) -> Tally:
+        for _ in range(_RESTARTS):
+            tally = Tally()
+            try:
+                return self.walk_on(window, None, tally, on_page)
+            except RequestError:
+                if not tally.totals:  # it was not the cursor
+                    raise
+        return self.walk_on(window, None, Tally(), on_page)
+
+    def walk_on(
+        self, window: Window, cursor: str | None, tally: Tally, on_page: Callable[[Page, Tally], None] | None
+    ) -> Tally:
+        stale = 0
+        while True:
+            page = self.lister.page(self.units, window, cursor)
+            before = len(tally.keys)
+            tally.day = tally.day or page.day
+            tally.totals.append(page.total)
+            tally.keys.update(self._write_down(page.items))
+            if on_page:
+                on_page(page, tally)
+            stale = 0 if len(tally.keys) > before else stale + 1
+            # A repeated cursor is not the end, and neither is a short page while more is promised.
+            is_last = not page.is_full and len(tally.keys) >= page.total
+            has_run_away = stale >= _STALE_PAGES or len(tally.keys) > 2 * page.total + len(page.items)
+            if not page.cursor or not page.items or is_last or has_run_away:
+                return tally
+            cursor = page.cursor
+
+    def _write_down(self, items: Sequence[Item]) -> list[str]:
+        """Record what differs from the ledger. Returns the keys that could be placed."""
+        asked, now = frozenset(self.units), clock.now()
+        known: dict[str, dict[str, tuple[int | None, str]]] = {}
+        for key, unit, year, mark in self.ledger.rows(
+            "select key, unit, year, mark from listed where key in (select value from json_each(?)) and is_present",
+            json_list(item.key for item in items),
+        ):
+            known.setdefault(key, {})[unit] = year, mark
+        entries: list[Entry] = []
+        placed = []
+        for item in {item.key: item for item in items}.values():
+            before = known.get(item.key, {})
+            units = item.units & asked or (asked if self.is_one_thing else before.keys() & asked)
+            if units:
+                placed.append(item.key)
+            for unit in sorted(units):
+                if before.get(unit) != (item.year, item.mark):
+                    entries.append(Listed(self.source, unit, item.key, item.year, item.mark, now))
+            entries += (
+                Delisted(self.source, unit, item.key, now) for unit in (before.keys() & asked) - units
+            )
+        pairs = {item.paired for item in items if item.paired}
+        query = "select 1 from pairs where print = ? and electronic = ?"
+        entries += (Paired(*pair) for pair in sorted(pairs) if not self.ledger.value(query, *pair))
+        self.ledger.record(entries)
+        return placed
+
+    def _known(self, columns: str) -> list[Any]:
+        return self.ledger.rows(
+            f"select {columns} from listed where unit in (select value from json_each(?)) and is_present",
+            json_list(self.units),
+        )
+
+    def known_count(self) -> int:
+        return int(self._known("count(distinct key)")[0][0])
+
+    def known_keys(self) -> set[str]:
+        return {key for (key,) in self._known("key")}
+
+    def delist_all_but(self, keys: set[str]) -> None:
+        """Only for a listing that was proven whole."""
+        gone = [(unit, key) for unit, key in self._known("unit, key") if key not in keys]
+        self.ledger.record(Delisted(self.source, unit, key, clock.now()) for unit, key in gone)
+
+    def record_proof(self, proof: Proof) -> None:
+        self.ledger.record(msgspec.structs.replace(proof, unit=unit) for unit in self.units)

@@ -1,0 +1,92 @@
+"""Drains one source's lines from the worklists."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from stages.model.outcomes import Absent, Failed, Outcome
+from stages.model.retries import DENIALS_TO_SETTLE
+from stages.remote.batches import Finder, chunks, look_up
+from stages.remote.errors import SourceStoppedError
+from stages.remote.shift import THREADS, Shift
+from stages.remote.urls import query_bytes
+from stages.store.outcomes import keep_outcomes
+from stages.store.session import Session
+from stages.store.worklists import Wanted
+
+_SEPARATOR_BYTES = 5
+
+
+class Drain:
+    """Lives for a whole run, in which no key is asked for twice."""
+
+    def __init__(self, session: Session, shift: Shift, source: str, finder: Finder) -> None:
+        self._session = session
+        self._shift = shift
+        self.source = source
+        self.finder = finder
+        self._lock = threading.Lock()
+        # Keys that were cached are dropped from here, since the ledger then shows that they are done.
+        self._asked: set[str] = set()
+        self._began = time.monotonic()
+        self.counts: Counter[str] = Counter()
+        self.unanswered: dict[str, str] = {}
+
+    def run(self, lines: Iterable[Wanted], done: Callable[[int], None], *, force: bool) -> None:
+        """`done` hears of each line that needs no more in this run, answered or not."""
+        finder = self.finder
+        batches = chunks(
+            self._still_wanted(lines, done, force),
+            lambda line: query_bytes(line.key) + _SEPARATOR_BYTES,
+            finder.batch_size,
+            finder.batch_bytes,
+            lambda line: finder.batch_kind(line.key),
+        )
+        self._shift.side_by_side(lambda batch: self._fetch(batch, done), batches, THREADS)
+
+    def _still_wanted(
+        self, lines: Iterable[Wanted], done: Callable[[int], None], force: bool
+    ) -> Iterator[Wanted]:
+        for line in lines:
+            if line.key in self._asked or (not force and self._is_answered(line)):
+                done(1)
+            elif self.finder.client.health.stopped:
+                return
+            else:
+                self._asked.add(line.key)
+                yield line
+
+    def _is_answered(self, line: Wanted) -> bool:
+        return self._session.ledger.standing(self.source, line.key).token != line.last_answer
+
+    def _fetch(self, batch: Sequence[Wanted], done: Callable[[int], None]) -> None:
+        lines = {line.key: line for line in batch}
+        waiting = set(lines)
+        try:
+            for outcomes in look_up(self.finder, list(lines)):
+                self._keep(outcomes, lines)
+                before = len(waiting)
+                waiting.difference_update(outcome.key for outcome in outcomes)
+                done(before - len(waiting))
+        except SourceStoppedError:
+            self._asked -= waiting
+
+    def _keep(self, outcomes: Sequence[Outcome], lines: dict[str, Wanted]) -> None:
+        counts = keep_outcomes(self._session, self.source, outcomes)
+        with self._lock:
+            self.counts += counts
+            for outcome in outcomes:
+                line = lines[outcome.key]
+                if isinstance(outcome, Failed):
+                    self.unanswered[line.key] = outcome.reason
+                elif isinstance(outcome, Absent):
+                    denials = len(self._session.ledger.standing(self.source, line.key).misses)
+                    if line.reason == "missing" and denials < DENIALS_TO_SETTLE:
+                        self.unanswered[line.key] = "it is listed, and then denied"
+                elif not line.last_answer:
+                    self._asked.discard(line.key)
+
+    @property
+    def per_second(self) -> float | None:
+        return self.counts.total() / (time.monotonic() - self._began) or None

@@ -1,0 +1,101 @@
+"""The fetch stage: the sources side by side, each through its lines of the worklists."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from stages.fetch.drain import Drain
+from stages.model.problems import Report, some_of
+from stages.model.selection import Selection
+from stages.remote.services import Services
+from stages.store import worklists
+from stages.store.progress import progress_bar
+from stages.store.scope import resolve_scope
+from stages.store.session import Session
+from stages.store.worklists import Wanted
+
+
+class Fetch:
+    """Can be run again after each load, to follow what that load brought to light."""
+
+    def __init__(self, session: Session, services: Services, selection: Selection) -> None:
+        self._session = session
+        self._shift = services.shift
+        self._selection = selection
+        self._drains = [
+            Drain(session, services.shift, source, finder)
+            for source, finder in services.enabled.items()
+            if selection.takes_source(source)
+        ]
+        self._journals: set[str] = set()
+        if selection.journals:
+            self._journals = {journal.key for journal in resolve_scope(session).selected(selection)}
+
+    @property
+    def answers(self) -> int:
+        return sum(drain.counts.total() - drain.counts["failed"] for drain in self._drains)
+
+    def run(self) -> Report:
+        report = Report()
+        self._shift.side_by_side(lambda drain: self._drain(drain, report), self._drains, len(self._drains))
+        for drain in self._drains:
+            report.counts.update(
+                {f"{what} at {drain.finder.client.label}": n for what, n in drain.counts.items()}
+            )
+        return report
+
+    def _lines(self, source: str, names: list[str]) -> Iterator[Wanted]:
+        for name in names:
+            for line in worklists.read(self._session.workspace.worklists, name):
+                if line.source == source and self._selection.takes_line(
+                    self._journals, source, line.journal, line.year
+                ):
+                    yield line
+
+    def _drain(self, drain: Drain, report: Report) -> None:
+        needed = [name for name in worklists.NAMES if name not in worklists.OPTIONAL]
+        left = self._work_through(drain, needed)
+        unanswered = dict(drain.unanswered)
+        self._note_progress(drain, left + len(unanswered))
+        if not left:
+            self._work_through(drain, [name for name in worklists.NAMES if name in worklists.OPTIONAL])
+            self._note_progress(drain, len(unanswered))
+        label, stopped = drain.finder.client.label, drain.finder.client.health.stopped
+        if left:
+            report.failure(
+                f"fetch:{drain.source}:stopped",
+                f"{label}: {left:,} records wait for the next run, because {stopped}. What did arrive is kept.",
+            )
+        if drain.unanswered:
+            keys = sorted(drain.unanswered)
+            report.shortfall(
+                f"fetch:{drain.source}",
+                f"{label} did not give {some_of(keys)} ({drain.unanswered[keys[0]]}). The next run asks again.",
+                len(keys),
+            )
+
+    def _work_through(self, drain: Drain, names: list[str]) -> int:
+        """Returns how many lines were not reached."""
+        left = sum(1 for _ in self._lines(drain.source, names))
+        lock, noted = threading.Lock(), 0.0
+
+        def done(count: int) -> None:
+            nonlocal left, noted
+            with lock:
+                left -= count
+                bar.update(count)
+                if time.monotonic() > noted + 1:
+                    noted = time.monotonic()
+                    self._note_progress(drain, left)
+
+        with progress_bar(self._session, f"Fetching from {drain.finder.client.label}", left) as bar:
+            drain.run(self._lines(drain.source, names), done, force=self._selection.force)
+        return left
+
+    def _note_progress(self, drain: Drain, waiting: int) -> None:
+        with self._session.ledger.writing() as db:
+            db.execute(
+                "insert into progress values (?1, ?2, ?3)"
+                " on conflict do update set waiting = ?2, per_second = coalesce(?3, per_second)",
+                (drain.source, waiting, drain.per_second),
+            )
