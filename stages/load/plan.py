@@ -1,0 +1,85 @@
+"""Chooses the cached records to load, and turns them into rows."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from stages.load.merges import Merge
+from stages.load.rows import TABLES
+from stages.load.tasks import Damage, Loader, Publication
+from stages.store import sql
+from stages.store.cache.tiers import Address
+from stages.store.corpus import writing_as
+from stages.store.progress import progress_bar
+from stages.store.session import Session
+
+SQL = sql.Statements(__file__)
+_RECORDS_A_TASK = 1000
+
+
+class Plan:
+    """Kept in a scratch database, so that memory does not grow with the corpus."""
+
+    def __init__(self, session: Session, scratch: Path, merges: Iterable[Merge]) -> None:
+        self._session = session
+        self.path = scratch / "plan.db"
+        self._db = sql.connect(self.path, 0)
+        self._db.executescript(
+            "pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -16000"
+        )
+        self._db.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))
+        SQL.run(self._db, "schema")
+        with sql.transaction(self._db):
+            self._db.executemany("insert into merges values (?, ?)", (merge[:2] for merge in merges))
+        self.damage: Damage = []
+
+    def close(self) -> None:
+        self._db.close()
+
+    def choose_all(self) -> None:
+        SQL.run(self._db, "choose_all")
+
+    def choose_changed(self, answers_seen: int, also: Iterable[str]) -> None:
+        SQL.run(self._db, "note_changed", {"answers_seen": answers_seen, "also": sql.json_list(also)})
+        SQL.run(self._db, "choose_changed")
+
+    def write_rows(self, target: sqlite3.Connection, loader: Loader, last_n: int) -> int:
+        """Number the publications from after `last_n`, and return the last number used."""
+        SQL.run(self._db, "index_partners")
+        self._last_n = last_n
+        total = sql.value(self._db, "select count(*) from chosen")
+        with progress_bar(self._session, "Loading", total) as self._bar:
+            for readings, damage in map(loader.read_partners, self._addresses("partners")):
+                self.damage += damage
+                with sql.transaction(self._db):
+                    self._db.executemany("insert into readings values (?, ?, ?)", readings)
+            target.execute("attach ':memory:' as part")
+            for packed, damage in map(loader.make_rows, self._publications()):
+                self.damage += damage
+                target.deserialize(packed, name="part")
+                with writing_as(target, "load"), sql.transaction(target):
+                    for table in TABLES:
+                        target.execute(f"insert into main.{table} select * from part.{table}")
+            target.execute("detach part")
+        return self._last_n
+
+    def _addresses(self, query: str) -> Iterator[list[Address]]:
+        addresses = map(Address._make, self._db.execute(SQL[query]))
+        while part := list(islice(addresses, _RECORDS_A_TASK)):
+            self._bar.update(len(part))
+            yield part
+
+    def _publications(self) -> Iterator[tuple[int, list[Publication]]]:
+        for leads in self._addresses("leads"):
+            yield self._task([Publication(lead.key, lead, []) for lead in leads])
+        leaderless = self._db.execute(SQL["leaderless"])
+        while homes := leaderless.fetchmany(_RECORDS_A_TASK):
+            yield self._task([Publication(home, None, []) for (home,) in homes])
+
+    def _task(self, publications: Sequence[Publication]) -> tuple[int, list[Publication]]:
+        by_home = {publication.home: publication for publication in publications}
+        for home, encoded, is_retired in self._db.execute(SQL["partners_of"], (sql.json_list(by_home),)):
+            by_home[home].partners.append((encoded, is_retired))
+        self._last_n += len(publications)
+        return self._last_n - len(publications) + 1, list(publications)

@@ -1,0 +1,112 @@
+"""The load stage: the corpus as a pure function of the cache, the manifests and the rules."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from stages.load.merges import Merge, find_merges
+from stages.load.plan import Plan
+from stages.load.rows import PUBLICATION_TABLES, TABLES
+from stages.load.rules import read_rules
+from stages.load.scope import load_scope, replace_rows
+from stages.load.tasks import Loader
+from stages.model.problems import Report
+from stages.model.retries import DENIALS_TO_SETTLE
+from stages.model.sources import SOURCES
+from stages.store import corpus, sql
+from stages.store.session import Session
+
+SQL = sql.Statements(__file__)
+_NOTES_SHOWN = 10
+
+
+class Load:
+    def __init__(self, session: Session, scratch: Path) -> None:
+        self._session = session
+        self._scratch = scratch
+        self._loader = Loader(session.cache.tiers, read_rules(session.workspace.rules))
+        self._merges = find_merges(session.ledger)
+        latest = dict(session.ledger.rows("select name, seq from sqlite_sequence"))
+        self._seen = {f"{table}_seen": latest.get(table, 0) for table in ("answers", "listed", "misses")}
+        self._basis = {
+            "ledger": session.ledger.value("select id from identity"),
+            "rules": self._loader.rules.digest,
+        }
+
+    def why_rebuild(self, db: sqlite3.Connection) -> str | None:
+        """A corpus made on another basis cannot be added to: it would be half old and half new."""
+        state = corpus.state(db, "load")
+        reasons = {"rules": "the loading rules have changed", "ledger": "the ledger was made again"}
+        return next(
+            (reason for name, reason in reasons.items() if state.get(name) != self._basis[name]), None
+        )
+
+    def everything(self, db: sqlite3.Connection) -> Report:
+        """Into a database fresh from `corpus.create`."""
+        with closing(Plan(self._session, self._scratch, self._merges)) as plan:
+            plan.choose_all()
+            last_n = plan.write_rows(db, self._loader, 0)
+        self._attach(db, ledger=self._session.ledger.path)
+        with corpus.writing_as(db, "load"), sql.transaction(db):
+            SQL.run(db, "copy_all_listed", {"denials": DENIALS_TO_SETTLE})
+        db.executescript(corpus.schema("indexes"))
+        with corpus.writing_as(db, "load"), sql.transaction(db):
+            replace_rows(db, "load_merges", self._merges, "subject")
+            SQL.run(db, "add_retired_identifiers", {"before": 0})
+            load_scope(db, self._session)
+            SQL.run(db, "place_all")
+            corpus.set_state(db, "load", **self._basis, **self._seen, last_n=last_n, run=1)
+        db.execute("detach ledger")
+        return self._report(db, plan, 0, has_changed=True)
+
+    def changes(self, db: sqlite3.Connection) -> Report:
+        """Rows are made apart, and then replace the old ones in one transaction."""
+        state, enriched = corpus.state(db, "load"), corpus.state(db, "enrich")
+        remerged = self._merges ^ set(map(Merge._make, db.execute("select * from load_merges")))
+        new_rows = self._scratch / "rows.db"
+        with (
+            closing(Plan(self._session, self._scratch, self._merges)) as plan,
+            closing(corpus.create(new_rows)) as rows,
+        ):
+            plan.choose_changed(state["answers_seen"], (key for merge in remerged for key in merge[:2]))
+            last_n = plan.write_rows(rows, self._loader, state["last_n"])
+        self._attach(db, ledger=self._session.ledger.path, plan=plan.path, new=new_rows)
+        with corpus.writing_as(db, "load"), sql.transaction(db):
+            if enriched.get("run") == state["run"]:
+                SQL.run(db, "clear_changes")
+            SQL.run(db, "find_gone", {"enriched": enriched.get("last_n", 0)})
+            for table in PUBLICATION_TABLES:
+                db.execute(f"delete from main.{table} where n in gone")
+            for table in TABLES:
+                db.execute(f"insert into main.{table} select * from new.{table}")
+            replace_rows(db, "load_merges", self._merges, "subject")
+            SQL.run(db, "add_retired_identifiers", {"before": state["last_n"]})
+            SQL.run(db, "copy_changed_listed", {**state, "denials": DENIALS_TO_SETTLE})
+            has_new_scope = load_scope(db, self._session)
+            SQL.run(db, "place_all" if has_new_scope else "place_touched")
+            corpus.set_state(db, "load", **self._seen, last_n=last_n, run=state["run"] + 1)
+        return self._report(db, plan, state["last_n"], has_changed=has_new_scope or last_n > state["last_n"])
+
+    def _attach(self, db: sqlite3.Connection, **paths: Path) -> None:
+        for name, path in paths.items():
+            db.execute(f"attach ? as {name}", (sql.uri(path, read_only=True),))
+
+    def _report(self, db: sqlite3.Connection, plan: Plan, before: int, *, has_changed: bool) -> Report:
+        report = Report(has_changed=has_changed)
+        self._session.cache.lose(plan.damage)
+        report.counts["publications loaded"] = sql.value(
+            db, "select count(*) from load_publications where n > ?", before
+        )
+        report.counts["notes on records"] = sql.value(
+            db, "select count(*) from load_notes where n > ?", before
+        )
+        notes = db.execute("select key, note from load_notes where n > ? limit ?", (before, _NOTES_SHOWN))
+        report.remarks += [f"{key}: {note}" for key, note in notes]
+        for source, key, reason in db.execute(
+            "select source, key, reason from load_set_aside where fate = 'rejected'"
+        ):
+            report.notice(
+                f"rejected:{source}:{key}",
+                f"{SOURCES[source].label}'s record of {key} was rejected: {reason}. It stays in the cache.",
+            )
+        return report

@@ -1,0 +1,68 @@
+-- name: clear_changes
+delete from load_removed;
+delete from load_touched;
+delete from load_stale_years;
+delete from load_stale_scopes;
+
+-- name: find_gone
+create temp table gone as select n from load_publications where id in plan.homes;
+insert into load_removed select n, title, names, abstract from load_publications where n in gone and n <= :enriched;
+create temp table touched (key text primary key) without rowid;
+insert or ignore into touched
+select value from load_identifiers where n in gone and scheme in ('doi', 'openalex')
+union all select key from load_set_aside where home in plan.homes
+union all select key from plan.chosen
+union all select home from plan.homes
+union all select subject from plan.merges where home in plan.homes;
+delete from load_set_aside where home in plan.homes;
+delete from load_standing where n in gone;
+
+-- name: add_retired_identifiers
+insert or ignore into load_identifiers
+select n, iif(subject glob '10.*', 'doi', iif(subject glob 'OL*', 'openlibrary', 'openalex')), subject
+from load_merges cross join load_publications on id = home where n > :before;
+
+-- name: copy_all_listed
+insert into load_listed
+select key, unit, source, year,
+    (select count(*) from ledger.misses as m where m.key = l.key and m.source = l.source and m.at >= l.at) >= :denials
+from ledger.listed as l where is_present order by key, unit;
+
+-- name: copy_changed_listed
+create temp table relisted as
+select key from ledger.listed where seq > :listed_seen
+union select key from ledger.misses cross join ledger.listed using (key, source) where misses.seq > :misses_seen;
+insert into load_stale_years select distinct unit, year from load_listed where key in relisted;
+delete from load_listed where key in relisted;
+insert into load_listed
+select key, unit, source, year,
+    (select count(*) from ledger.misses as m where m.key = l.key and m.source = l.source and m.at >= l.at) >= :denials
+from ledger.listed as l where key in relisted and is_present;
+insert or ignore into touched select key from relisted;
+insert or ignore into load_touched select key from touched;
+
+-- name: place_all
+-- In scope is what a listing in scope names, and what itself names a journal in scope.
+delete from load_standing;
+insert into load_standing
+select n, min(scope) from (
+    select i.n, u.scope from load_units as u cross join load_listed as l using (unit)
+    cross join load_identifiers as i on i.value = l.key
+    where coalesce(l.year >= u.from_year, true)
+    union all
+    select i.n, u.scope from load_units as u cross join load_identifiers as i on i.value = u.unit
+    where u.from_year = 0 or (select coalesce(year >= u.from_year, true) from load_publications where n = i.n)
+) group by n;
+
+-- name: place_touched
+create temp table placing as select distinct n from load_identifiers where value in touched;
+delete from load_standing where n in placing;
+insert into load_standing
+select n, min(scope) from (
+    select i.n, u.scope from load_identifiers as i cross join load_listed as l on l.key = i.value
+    cross join load_units as u using (unit)
+    where i.n in placing and coalesce(l.year >= u.from_year, true)
+    union all
+    select i.n, u.scope from load_identifiers as i cross join load_units as u on u.unit = i.value
+    where i.n in placing and (select coalesce(year >= u.from_year, true) from load_publications where n = i.n)
+) group by n;
