@@ -30,7 +30,6 @@ def test_an_allowed_import_passes(tmp_path):
         ("worklist", "socket"),
         ("fetch", "stages.extract"),
         ("store", "stages.load"),
-        ("remote", "stages.store"),
         ("sandbox", "stages.remote"),
     ],
 )

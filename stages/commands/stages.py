@@ -1,0 +1,54 @@
+"""`daily`, and a command for each stage."""
+
+from typing import Any
+
+import click
+
+from stages.commands.shared import Invocation, pass_invocation, quiet_option
+
+SOURCE_NAMES = ("crossref", "openalex")
+
+_HELP = {
+    "extract": "List what the sources say exists.\n\nExample: gleanery extract --journal 9990-1013 --force",
+    "worklist": "Write down what is missing, offline.\n\nExample: gleanery worklist --year 2024",
+    "fetch": "Fetch what the worklists name.\n\nExample: gleanery fetch --source crossref",
+    "load": "Load what is new in the cache, offline.\n\nExample: gleanery load",
+    "enrich": "Derive links and coverage, offline.\n\nExample: gleanery enrich --force",
+}
+
+
+@click.command()
+@quiet_option
+@pass_invocation
+def daily(invocation: Invocation) -> None:
+    """Run every stage. Ends with status 3 if anything is incomplete.
+
+    Example: gleanery -C ~/wetlands daily --quiet
+    """
+    from stages.runs import daily
+
+    invocation.perform("daily", daily.daily)
+
+
+def _stage_command(name: str) -> click.Command:
+    @click.command(name, help=_HELP[name])
+    @click.option(
+        "--source", "sources", multiple=True, type=click.Choice(SOURCE_NAMES, False), help="Only this source."
+    )
+    @click.option(
+        "--journal", "journals", multiple=True, metavar="ISSN", help="Only this journal (or its title)."
+    )
+    @click.option("--year", "years", multiple=True, type=int, help="Only works of this year.")
+    @click.option("--force", is_flag=True, help="Do it afresh, whatever was done before.")
+    @quiet_option
+    @pass_invocation
+    def command(invocation: Invocation, /, **narrowing: Any) -> None:
+        from stages.model.selection import Selection
+        from stages.runs.single import run_stage
+
+        invocation.perform(name, lambda run: run_stage(run, name, Selection(**narrowing)))
+
+    return command
+
+
+COMMANDS = [daily, *map(_stage_command, _HELP)]

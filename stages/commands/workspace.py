@@ -1,0 +1,65 @@
+"""Commands that make a workspace and tell how it stands."""
+
+from pathlib import Path
+
+import click
+
+from stages.commands.shared import Invocation, pass_invocation, quiet_option
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@quiet_option
+@pass_invocation
+def init(invocation: Invocation, folder: Path | None) -> None:
+    """Make a workspace, with its Makefile. No file is overwritten.
+
+    Example: gleanery init ~/wetlands
+    """
+    from stages.store.scaffold import init_workspace
+
+    root = invocation.root / (folder or "")
+    created = init_workspace(root)
+    if not invocation.quiet:
+        click.echo(f"{root} is a workspace" + ("." if created else " already."))
+        click.echo("Put your ISSNs in journals.csv and your address in gleanery.toml, then run `make daily`.")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@quiet_option
+@pass_invocation
+def status(invocation: Invocation, as_json: bool) -> None:
+    """Say what is held, missing, failing and spent.
+
+    Example: gleanery status --json
+    """
+    import msgspec
+
+    from stages.outputs.status import describe, read_status
+
+    found = read_status(invocation.workspace)
+    click.echo(
+        msgspec.json.format(msgspec.json.encode(found)).decode() if as_json else "\n".join(describe(found))
+    )
+
+
+@click.command()
+@click.option("--journal", "journals", multiple=True, metavar="ISSN", help="Only this journal's shortfall.")
+@quiet_option
+@pass_invocation
+def accept(invocation: Invocation, journals: tuple[str, ...]) -> None:
+    """Stop alerting on the last run's shortfalls, until they grow.
+
+    Example: gleanery accept --journal 9990-1013
+    """
+    from stages.runs.accept import accept_shortfalls
+
+    accepted = accept_shortfalls(invocation.workspace, journals)
+    if not invocation.quiet:
+        click.echo(
+            "\n".join(f"Accepted: {each.message}" for each in accepted) or "There is no shortfall to accept."
+        )
+
+
+COMMANDS = [init, status, accept]

@@ -1,0 +1,34 @@
+-- name: corpus
+select
+    (select count(*) from load_publications) as publications,
+    (select count(*) from load_standing where scope is not null) as in_scope,
+    (select count(*) from load_notes) as record_notes,
+    (select count(*) from load_scopes) as scopes,
+    (select count(*) from (select 1 from enrich_coverage group by scope having min(status = 'complete')))
+        as scopes_complete,
+    (select count(*) from load_scopes where state = 'unproven') as scopes_unlisted
+
+-- name: coverage
+select coalesce(sum(listed), 0) as listed, coalesce(sum(held), 0) as held, coalesce(sum(excluded), 0) as excluded,
+    coalesce(sum(absent), 0) as absent, coalesce(sum(missing), 0) as missing
+from enrich_coverage
+
+-- name: incomplete
+select scope, title, sum(missing) as missing from coverage where status = 'incomplete' group by scope
+
+-- name: set_aside
+select fate || coalesce(' as ' || rule, ''), count(*) from load_set_aside group by fate, rule
+
+-- name: last_run
+select started, ended, exit_status from runs where command = 'daily' order by id desc limit 1
+
+-- name: last_complete_run
+select ended from runs where command = 'daily' and exit_status = 0 order by id desc limit 1
+
+-- name: failing
+select source, reason, count(*) as count, min(key) as example from failures group by source, reason
+
+-- name: misses
+select count(*) from (select distinct key, source from misses) as m
+where not exists (select 1 from answers where key = m.key and source = m.source)
+    and not exists (select 1 from answers where subject = m.key and +source = m.source)

@@ -1,0 +1,73 @@
+"""`gleanery daily`: every stage, round and round until nothing new comes to light."""
+
+import logging
+from collections.abc import Callable
+from contextlib import closing
+
+from stages.extract.stage import Extract
+from stages.fetch.stage import Fetch
+from stages.model.errors import GleaneryError, SettingsError, is_disk_full
+from stages.model.problems import Report
+from stages.model.selection import Selection
+from stages.outputs.completeness import judge_coverage
+from stages.remote.services import Services
+from stages.runs.database import run_enrich, run_load
+from stages.runs.run import Run
+from stages.store.session import Session
+from stages.worklist.stage import write_worklists
+
+log = logging.getLogger(__name__)
+
+
+def require_scope(session: Session) -> None:
+    if session.lists.is_empty and not session.ledger.value("select 1 from answers"):
+        raise SettingsError(
+            f"There is nothing to collect in {session.workspace.root.resolve()}. "
+            "Put the ISSNs of your journals in journals.csv, one a line."
+        )
+
+
+def daily(run: Run) -> None:
+    session, everything = run.session, Selection()
+    require_scope(session)
+    with closing(Services(session)) as services:
+        extract, fetch = Extract(session, services, everything), Fetch(session, services, everything)
+        is_first = True
+        while True:
+            answers = fetch.answers
+            if is_listing := is_first or extract.has_more:
+                # Half the time at most, so that a first harvest finishes some journals every day.
+                run.stage("extract", _surviving("extract", lambda: extract.run(share=0.5)))
+            run.stage("worklist", lambda: write_worklists(session, everything))
+            run.stage("fetch", _surviving("fetch", fetch.run))
+            run.has_repaired = True
+            if not is_listing and fetch.answers == answers:
+                break
+            damaged = len(session.cache.damage)
+            loaded = run.stage("load", lambda: run_load(session))
+            run.stage("enrich", lambda: run_enrich(session))
+            run.has_repaired = damaged == len(session.cache.damage)
+            is_first = False
+            if not services.shift.seconds_left:
+                # Once more with no time, only to count what this load calls for.
+                extract.has_more = False
+            elif not (extract.has_more or loaded.has_changed or not run.has_repaired):
+                break
+    run.note("coverage", judge_coverage(session.workspace))
+
+
+def _surviving(name: str, stage: Callable[[], Report]) -> Callable[[], Report]:
+    """Whatever goes wrong online, what is in the cache is still loaded."""
+
+    def run() -> Report:
+        try:
+            return stage()
+        except Exception as error:
+            if isinstance(error, GleaneryError) or is_disk_full(error):
+                raise
+            log.exception("%s broke off", name)
+            report = Report()
+            report.failure(name, f"{name} broke off ({error!r}); state/gleanery.log has the details.")
+            return report
+
+    return run

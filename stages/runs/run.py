@@ -1,0 +1,118 @@
+"""One command's run: its log, its stages' reports, and its exit status."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+
+import click
+
+from stages.model.problems import Problem, Report
+from stages.store import alerts, clock
+from stages.store.session import Session, open_session
+from stages.store.workspace import Workspace
+
+INCOMPLETE = 3
+_ALERTS_SHOWN = 50
+
+log = logging.getLogger(__name__)
+
+
+class Run:
+    def __init__(self, session: Session, *, quiet: bool) -> None:
+        self.session = session
+        self.is_narrowed = False
+        self.has_repaired = False  # whether damage found in the cache has been asked for again
+        self._quiet = quiet
+        self._said: set[str] = set()
+        self._problems: dict[str, list[Problem]] = {}
+
+    def stage(self, name: str, work: Callable[[], Report]) -> Report:
+        """A stage that runs again replaces its earlier problems."""
+        began = time.monotonic()
+        report = work()
+        log.info("%s took %.2f s: %s", name, time.monotonic() - began, report.summary())
+        self._problems[name] = report.problems
+        for line in (f"{name}: {report.summary()}", *report.remarks):
+            self.say(line)
+        for remark in report.remarks:
+            log.info("%s", remark)
+        return report
+
+    def note(self, name: str, report: Report) -> None:
+        self._problems[name] = report.problems
+
+    def say(self, line: str) -> None:
+        if not self._quiet and line not in self._said:
+            self._said.add(line)
+            click.echo(line, err=True)
+
+    def conclude(self) -> int:
+        ledger = self.session.ledger
+        known = alerts.acknowledged(ledger)
+        problems = [problem for own in self._problems.values() for problem in own]
+        alerting = [problem for problem in problems if alerts.is_alert(problem, known)]
+        for problem in alerting:
+            log.warning("%s", problem.message)
+        for problem in alerting[:_ALERTS_SHOWN]:
+            click.echo(problem.message, err=True)
+        if len(alerting) > _ALERTS_SHOWN:
+            click.echo(f"And {len(alerting) - _ALERTS_SHOWN:,} more: see `gleanery status`.", err=True)
+        alerts.remember(ledger, self._problems, is_all=not self.is_narrowed)
+        return INCOMPLETE if alerting else 0
+
+
+def perform(workspace: Workspace, command: str, work: Callable[[Run], None], *, quiet: bool) -> int:
+    """Do the work under the workspace's lock, and return the exit status."""
+    _ = workspace.settings  # bad settings stop the run before it writes anything
+    with (
+        open_session(workspace, shows_progress=not quiet and sys.stderr.isatty()) as session,
+        _logging(workspace),
+    ):
+        log.info("%s began", command)
+        with session.ledger.writing() as db:
+            number = db.execute(
+                "insert into runs (command, started) values (?, ?)", (command, clock.now())
+            ).lastrowid
+        run = Run(session, quiet=quiet)
+        try:
+            work(run)
+            run.note("cache", _damage_report(run))
+            status = run.conclude()
+        except BaseException:
+            log.exception("%s stopped", command)
+            raise
+        with session.ledger.writing() as db:
+            db.execute(
+                "update runs set ended = ?, exit_status = ? where id = ?", (clock.now(), status, number)
+            )
+        log.info("%s ended with status %d", command, status)
+        return status
+
+
+def _damage_report(run: Run) -> Report:
+    report = Report()
+    for damage in run.session.cache.damage:
+        log.warning("Damaged: %s", damage)
+        if run.has_repaired:
+            run.say(f"Damaged: {damage}.")
+        else:
+            report.failure(f"damage:{damage}", f"Damaged: {damage}. The next daily run fetches it again.")
+    return report
+
+
+@contextmanager
+def _logging(workspace: Workspace) -> Iterator[None]:
+    logging.raiseExceptions = False  # a full disk gets one message, not one for each line of the log
+    handler = RotatingFileHandler(workspace.log, maxBytes=5 * 2**20, backupCount=3, encoding="utf-8")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logger = logging.getLogger("stages")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        handler.close()
