@@ -27,6 +27,8 @@ class Extract:
         """Begin nothing new once `share` of the time that is left has gone."""
         session, shift, selection = self._session, self._services.shift, self._selection
         report = Report(self._counts.counts)
+        if selection.years:
+            report.remarks.append("extract lists every year, since only a whole journal can be proven.")
         for row in session.lists.bad_rows:
             report.notice(f"list:{row.file}:{row.value}", str(row))
         journals = resolve_scope(session).selected(selection)
@@ -58,7 +60,7 @@ class Extract:
         for reason, own in by_reason.items():
             report.failure(
                 f"listing:{own[0].key}",
-                f"{some_of(own)}: not listed to the end, because {reason}. "
+                f"{some_of(own)}: not listed to the end, because {reason.rstrip('.')}. "
                 "What did arrive is kept, and the next run goes on.",
             )
         proofs = self._session.ledger.proofs()

@@ -6,6 +6,7 @@ from stages.model.problems import Kind, Problem
 from stages.store import clock
 from stages.store.entries import Acknowledged
 from stages.store.ledger import Ledger
+from stages.store.sql import json_list
 
 
 def is_alert(problem: Problem, acknowledged: Mapping[str, int]) -> bool:
@@ -26,13 +27,19 @@ def remember(ledger: Ledger, problems: Mapping[str, Sequence[Problem]], *, is_al
     with ledger.writing() as db:
         for stage, own in problems.items():
             if is_all:
-                over = db.execute("delete from problems where stage = ? returning key", (stage,))
+                # A stage that failed may not have looked, so what was acknowledged stays so.
+                kept = known if any(each.kind is Kind.FAILURE for each in own) else {}
+                over = db.execute(
+                    "delete from problems where stage = ? and key not in (select value from json_each(?))"
+                    " returning key",
+                    (stage, json_list(kept)),
+                )
                 sizes |= {key: 0 for (key,) in over}
             db.executemany(
                 "insert or replace into problems values (?, ?, ?, ?, ?)",
                 ((stage, each.key, each.kind, each.message, each.size) for each in own),
             )
-    for problem in (each for own in problems.values() for each in own):
+    for problem in (each for own in problems.values() for each in own if each.kind is not Kind.FAILURE):
         # An accepted shortfall that shrinks is accepted at the smaller size only.
         sizes[problem.key] = (
             1 if problem.kind is Kind.NOTICE else min(problem.size, known.get(problem.key, 0))

@@ -70,6 +70,8 @@ def writing_as(db: sqlite3.Connection, stage: str) -> Iterator[None]:
     """Refuse any write but to the stage's own tables and to temporary ones."""
 
     def authorize(action: int, table: str | None, _: str | None, database: str | None, by: str | None) -> int:
+        if action == sqlite3.SQLITE_ALTER_TABLE:  # the schema belongs to no stage
+            return sqlite3.SQLITE_DENY
         if action in _WRITES and database != "temp" and not by:  # `by` names a trigger of the user's
             # SQLite asks about its catalogue when a table-valued function is first used.
             is_own = (table or "").startswith(f"{stage}_") or (

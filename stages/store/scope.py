@@ -1,8 +1,10 @@
 """The user's lists, resolved against what the cache knows of each journal."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from stages.model.errors import SettingsError
+from stages.model.identifiers import scheme_of
 from stages.model.journals import Journal, Venue, group_journals
 from stages.model.selection import Selection
 from stages.store.ledger import Ledger
@@ -13,6 +15,16 @@ from stages.store.session import Session
 class Scope:
     journals: list[Journal]
     from_year: int | None
+
+    @cached_property
+    def issns(self) -> set[str]:
+        return {issn for journal in self.journals for issn in journal.issns}
+
+    def has_dropped(self, journal: str, year: str) -> bool:
+        """For a worklist's line. The corpus learns of a narrower scope only at the next load."""
+        if journal in self.issns:
+            return bool(year) and int(year) < (self.from_year or 0)
+        return bool(journal) and scheme_of(journal) == "issn"
 
     def selected(self, selection: Selection) -> list[Journal]:
         for name in selection.journals:

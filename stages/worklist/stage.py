@@ -15,10 +15,13 @@ from stages.worklist.listed import ListedWorks
 
 
 def write_worklists(session: Session, selection: Selection) -> Report:
-    journals = resolve_scope(session).selected(selection)
+    scope = resolve_scope(session)
+    journals = scope.selected(selection)
     keys = {journal.key for journal in journals}
     listed = ListedWorks(session, selection, journals)
     report = Report()
+    failed = set(session.ledger.rows("select source, key from failures"))
+    unwanted = {(source, key) for source, key in failed if key not in scope.issns}
     with corpus_or_empty(session.workspace) as corpus:
         questions: dict[str, Iterable[Wanted]] = {
             "journals": chain.from_iterable(map(listed.missing, journals)),
@@ -35,19 +38,29 @@ def write_worklists(session: Session, selection: Selection) -> Report:
                 line
                 for line in lines
                 if session.settings.is_enabled(line.source)
+                and not scope.has_dropped(line.journal, line.year)
                 and selection.takes_line(keys, line.source, line.journal, line.year)
             )
-            count = worklists.write(session.workspace.worklists, name, _failed_last(session, chosen))
+            count = worklists.write(session.workspace.worklists, name, _failed_last(chosen, failed, unwanted))
             report.counts[f"in {name}.tsv"] = count
+    if not selection.is_narrowed:  # what nobody will ask for again is no longer failing
+        with session.ledger.writing() as db:
+            db.executemany("delete from failures where source = ? and key = ?", unwanted)
     return report
 
 
-def _failed_last(session: Session, lines: Iterable[Wanted]) -> Iterator[Wanted]:
-    """A few records that always fail look like an outage, which must not stop the rest."""
-    failed, last = set(session.ledger.rows("select source, key from failures")), []
+def _failed_last(
+    lines: Iterable[Wanted], failed: set[tuple[str, str]], unwanted: set[tuple[str, str]]
+) -> Iterator[Wanted]:
+    """A few records that always fail look like an outage, which must not stop the rest.
+
+    Those met here are struck from `unwanted`.
+    """
+    last = []
     for line in lines:
         if line[:2] in failed:
             last.append(line)
+            unwanted.discard(line[:2])
         else:
             yield line
     yield from last
