@@ -18,7 +18,7 @@ lint: venv-dev ## Check style, types and the import rules
 	@.venv/bin/mypy
 	@.venv/bin/lint-imports
 
-bench: venv ## Measure a first harvest and a quiet day
+bench: venv-dev ## Measure speed and memory against the targets
 	@.venv/bin/python -m benchmarks $(ARGS)
 
 venv: ## Set up .venv, which the other targets do when they need it

@@ -1,0 +1,22 @@
+import argparse
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+NAMES = ("harvest",)
+
+parser = argparse.ArgumentParser("make bench ARGS=", description="With no name, all are run.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+names = parser.parse_args().names or NAMES
+if unknown := set(names) - set(NAMES):
+    parser.error(f"no benchmark is called {', '.join(unknown)}")
+
+os.environ.pop("OPENALEX_API_KEY", None)
+build = Path(__file__).parents[1] / "build"
+build.mkdir(exist_ok=True)
+for name in names:
+    benchmark = importlib.import_module(f"benchmarks.{name}")
+    print(f"{name}: {(benchmark.__doc__ or '').splitlines()[0]}", flush=True)
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=build) as scratch:
+        benchmark.run(Path(scratch))
