@@ -78,7 +78,15 @@ class Commands(click.Group):
                     "Disk full: nothing stored so far is harmed. Free some space and run the command again.",
                     1,
                 )
-            if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            name = getattr(error, "sqlite_errorname", "")
+            # What SQLite says of a quota, or of a disk too full even to open a database on.
+            if name in ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):
+                _stop(
+                    f"Disk full, over quota or failing: state/ could not be written ({name}). "
+                    "Free some space and run the command again.",
+                    1,
+                )
+            if name in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
                 _stop(
                     f"A database in state/ is damaged ({error}). Move state/ away: it is made again offline.",
                     1,

@@ -28,7 +28,7 @@ class Shift:
         queue, lock = iter(tasks), threading.Lock()
         errors: list[BaseException] = []
 
-        def drain() -> None:
+        def drain(finished: threading.Event) -> None:
             try:
                 while not self.cancelled.is_set():
                     with lock:
@@ -39,19 +39,24 @@ class Shift:
             except BaseException as error:
                 errors.append(error)
                 self.cancelled.set()
+            finally:
+                finished.set()
 
-        # Daemons, unlike an executor's threads, so that a hung request cannot keep Ctrl-C waiting.
-        workers = [threading.Thread(target=drain, daemon=True) for _ in range(threads)]
+        # Events, because a thread whose `join` was interrupted passes for ended.
+        ends = [threading.Event() for _ in range(threads)]
         try:
-            for worker in workers:
-                worker.start()
-            for worker in workers:
-                worker.join()
+            for finished in ends:
+                # Daemons, unlike an executor's threads, so that a hung request cannot keep Ctrl-C waiting.
+                threading.Thread(target=drain, args=(finished,), daemon=True).start()
+            for finished in ends:
+                # A signal that lands on another thread is only seen once this one wakes.
+                while not finished.wait(0.2):
+                    pass
         except BaseException:
             self.cancelled.set()
             grace_ends = time.monotonic() + 2  # for answers in flight to be kept
-            for worker in filter(threading.Thread.is_alive, workers):
-                worker.join(max(0.0, grace_ends - time.monotonic()))
+            for finished in ends:
+                finished.wait(max(0.0, grace_ends - time.monotonic()))
             raise
         if errors:
             raise errors[0]

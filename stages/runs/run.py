@@ -81,6 +81,9 @@ def perform(workspace: Workspace, command: str, work: Callable[[Run], None], *, 
             work(run)
             run.note("cache", _damage_report(run))
             status = run.conclude()
+        except KeyboardInterrupt:
+            log.info("%s was interrupted", command)
+            raise
         except BaseException:
             log.exception("%s stopped", command)
             raise
