@@ -87,9 +87,7 @@ def test_a_journal_keeps_its_good_issn_beside_a_wrong_one(tmp_path):
     assert [row.value for row in lists.bad_rows] == ["9990-1014"]
 
 
-@pytest.mark.parametrize(
-    "text", ["title,issn\nFen,N/A\n", "title,issn\nFen,0000-0000", "Source title,Cites\nFen,12"]
-)
+@pytest.mark.parametrize("text", ["title,issn\nFen,N/A\n", "Source title,Cites\nFen,12"])
 def test_a_title_without_an_issn_is_kept(tmp_path, text):
     lists = read(tmp_path, text)
 
@@ -118,3 +116,13 @@ def test_a_list_with_no_usable_column_names_those_it_found(tmp_path):
 def test_a_bibliography_is_not_taken_for_a_journal_list(tmp_path):
     with pytest.raises(SettingsError, match="no column for journals"):
         read(tmp_path, "TY  - JOUR\nAU  - Wulan\nTI  - Peat\nSN  - 9990-1013\nER  - \n")
+
+
+def test_the_all_zero_issn_counts_for_one_journal_and_means_none_for_several(tmp_path):
+    def issns(text):
+        (tmp_path / "journals.csv").write_text(text)
+        return [row.issns for row in read_lists(tmp_path, Settings()).journals]
+
+    assert issns("title,issn\nFen,0000-0000") == [("0000-0000",)]
+    assert issns("title,issn\nFen,0000-0000\nBog,0000-0000") == [(), ()]
+    assert issns("issn,eissn\n9990-1013,0000-0000") == [("9990-1013",)]

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import msgspec
 
+from stages.model.journals import issn_pairs
 from stages.model.listing import Item, Page, Tally, Window
 from stages.remote.client import Client
 from stages.remote.errors import RequestError
@@ -92,8 +93,8 @@ class Listing:
             entries += (
                 Delisted(self.source, unit, item.key, now) for unit in (before.keys() & asked) - units
             )
-        pairs = {item.paired for item in items if item.paired}
-        query = "select 1 from pairs where print = ? and electronic = ?"
+        pairs = {pair for units in {item.units for item in items} for pair in issn_pairs(units)}
+        query = "select 1 from pairs where one = ? and other = ?"
         entries += (Paired(*pair) for pair in sorted(pairs) if not self.ledger.value(query, *pair))
         self.ledger.record(entries)
         return placed

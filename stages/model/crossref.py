@@ -28,7 +28,6 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
 
     DOI: Any = None
     ISSN: Any = None
-    issn_type: Any = None
     title: Any = None
     issued: Any = None
     published_print: Any = None
@@ -44,18 +43,6 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
     @property
     def issns(self) -> set[str]:
         return {issn for text in texts(self.ISSN) if (issn := parse_issn(text))}
-
-    @property
-    def print_and_electronic(self) -> tuple[str, str] | None:
-        if not isinstance(self.issn_type, list) or len(self.issn_type) != 2:
-            return None
-        stated = {
-            str(entry.get("type")): parse_issn(str(entry.get("value")))
-            for entry in self.issn_type
-            if isinstance(entry, dict)
-        }
-        first, second = stated.get("print"), stated.get("electronic")
-        return (first, second) if first and second and first != second else None
 
     @property
     def year(self) -> int | None:
@@ -83,7 +70,7 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
         return _date_time(self.deposited) + suffix
 
 
-LISTED_FIELDS = "DOI,ISSN,issn-type,issued,published-print,created,deposited,updated-by"
+LISTED_FIELDS = "DOI,ISSN,issued,published-print,created,deposited,updated-by"
 
 
 def describe(asked: str, body: bytes) -> Facts:

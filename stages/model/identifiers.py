@@ -9,6 +9,9 @@ from urllib.parse import unquote
 
 from stdnum import isbn, issn
 
+# Its check digit is right, and some works are deposited under it, but it names no one journal.
+NO_ISSN = "0000-0000"
+
 _DOI = re.compile(r"10\.[0-9][0-9.]*/.+", re.DOTALL)
 _DOI_LABEL = re.compile(r"((?:https?://)?(?:dx\.|www\.)?doi\.org/)|(?:info:)?doi[:/]\s*")
 _ORCID = re.compile(r"(?<![0-9])([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from stages.model.groups import Groups
+from stages.model.identifiers import NO_ISSN, scheme_of
 from stages.model.scope import JournalRow
 
 
@@ -36,12 +38,17 @@ class Journal:
         )
 
 
+def issn_pairs(identifiers: Iterable[str]) -> Iterable[tuple[str, str]]:
+    issns = sorted(each for each in identifiers if scheme_of(each) == "issn" and each != NO_ISSN)
+    return combinations(issns[:8], 2)
+
+
 def group_journals(
     rows: Sequence[JournalRow], venues: Mapping[str, Venue], pairs: Iterable[tuple[str, str]]
 ) -> list[Journal]:
     """Rows are one journal when they, or a venue record, share an ISSN.
 
-    `pairs` are print and electronic ISSNs that some work states together. One careless deposit can
+    `pairs` are ISSNs that some work carries together. One careless deposit can
     state anything, so a pair only joins listed rows, and never two that each have a venue record.
     """
     groups = Groups()

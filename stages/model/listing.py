@@ -15,7 +15,6 @@ class Item:
     mark: str
     window_year: int | None = None
     created: str = ""
-    paired: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -86,9 +86,7 @@ class Crossref:
         filters = _filters(units, window)
         message, records, day = self._list(filters, select=LISTED_FIELDS, rows=_ROWS, cursor=cursor or "*")
         items = [
-            Item(
-                doi, frozenset(b.issns), b.year, b.mark, b.window_year, b.created_day, b.print_and_electronic
-            )
+            Item(doi, frozenset(b.issns), b.year, b.mark, b.window_year, b.created_day)
             for b, _ in records
             if (doi := b.doi)
         ]

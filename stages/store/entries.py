@@ -30,11 +30,11 @@ class Delisted(Entry):
 
 
 class Paired(Entry):
-    """A work gives these as the print and the electronic ISSN of its journal."""
+    """A work carries both these ISSNs."""
 
     folder = "listings"
-    print: str
-    electronic: str
+    one: str
+    other: str
 
 
 class Proof(Entry):

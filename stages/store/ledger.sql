@@ -28,7 +28,7 @@ create table listed (
 create unique index listed_by_key on listed (key, unit);
 create index listed_by_unit on listed (unit, key) where is_present;
 create index listed_open on listed (unit, year) where is_open;
-create table pairs (print text, electronic text, primary key (print, electronic)) without rowid;
+create table pairs (one text, other text, primary key (one, other)) without rowid;
 create table proofs (unit text primary key, proof text not null) without rowid;
 
 create table misses (

@@ -1,8 +1,10 @@
 """The user's scope, read from their lists."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from stages.model.scope import BadRow, Lists
+from stages.model.identifiers import NO_ISSN
+from stages.model.scope import BadRow, JournalRow, Lists
 from stages.store.lists.journals import read_journals
 from stages.store.settings import Settings, list_files
 
@@ -16,4 +18,13 @@ def read_lists(root: Path, settings: Settings) -> Lists:
                 lists.bad_rows.append(row)
             else:
                 lists.journals.append(row)
+    lists.journals = _without_placeholders(lists.journals)
     return lists
+
+
+def _without_placeholders(rows: list[JournalRow]) -> list[JournalRow]:
+    """0000-0000 is taken at its word for one journal. For several, it stands for "none"."""
+    if len({row.title for row in rows if row.issns == (NO_ISSN,)}) <= 1:
+        return rows
+    rows = [replace(row, issns=()) if row.issns == (NO_ISSN,) else row for row in rows]
+    return [row for row in rows if row.issns or row.title]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
-from stages.model.identifiers import parse_issn
+from stages.model.identifiers import NO_ISSN, parse_issn
 from stages.model.scope import BadRow, JournalRow
 from stages.store.lists.issns import Cell, is_blank, looks_like_issn, read_cell
 from stages.store.tables import Row, Table, find_tables
@@ -112,6 +112,8 @@ def _is_title(text: str) -> bool:
 
 def _row(row: Row, cells: list[Cell], title: str) -> Entries:
     issns = tuple(dict.fromkeys(issn for cell in cells for issn in cell.issns))
+    if not issns and NO_ISSN in row.cells:
+        issns = (NO_ISSN,)
     wrong = dict(pair for cell in cells for pair in cell.wrong)
     if not issns and _NOT_A_JOURNAL.fullmatch(next(filter(None, row.cells))):
         return
