@@ -1,6 +1,7 @@
 """A workspace as a user has it: some files, a command, and a database to query."""
 
 import importlib
+import json
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from stages.sandbox.workspace import journals_text, settings_text
+from stages.store.cache.working import WorkingTier
 
 REPOSITORY = Path(__file__).parents[2]
 PUBLIC_TABLES = ("publications", "contributors", "identifiers", "citations", "coverage", "collection_records")
@@ -46,12 +48,20 @@ class Workspace:
         main = importlib.import_module("stages.cli").main
         return CliRunner().invoke(main, self._arguments(args), catch_exceptions=False)
 
-    def spawn(self, *args, **options):
+    def spawn(self, *args, entry=("-m", "stages"), **options):
         """A real process, with its output piped as text. It does not follow the `clock` fixture."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        command = [sys.executable, "-m", "stages", *self._arguments(args)]
+        command = [sys.executable, *entry, *self._arguments(args)]
         self._processes.append(process := subprocess.Popen(command, cwd=REPOSITORY, **options))
         return process
+
+    def status(self):
+        return json.loads(self.run("status", "--json").stdout)
+
+    def cached(self):
+        """Each file of the cache, with the answer that it holds."""
+        tier = WorkingTier(self.path / "cache" / "working")
+        return {path: tier.read(path) for path in sorted(tier.folder.glob("*/*.zst"))}
 
     def query(self, sql, *params):
         database = (self.path / "state" / "corpus.db").as_uri()
