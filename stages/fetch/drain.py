@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from stages.model.outcomes import Absent, Failed, Outcome
 from stages.model.retries import DENIALS_TO_SETTLE
@@ -48,17 +49,20 @@ class Drain:
     def _still_wanted(
         self, lines: Iterable[Wanted], done: Callable[[int], None], force: bool
     ) -> Iterator[Wanted]:
-        for line in lines:
-            if line.key in self._asked or (not force and self._is_answered(line)):
-                done(1)
-            elif self.finder.client.health.stopped:
+        waiting = iter(lines)
+        while part := list(islice(waiting, self.finder.batch_size)):
+            # Taken first: a key leaves this set only once the ledger knows of its answer.
+            asked = {line.key for line in part if line.key in self._asked}
+            standings = self._session.ledger.standings(self.source, (line.key for line in part))
+            for line in part:
+                if line.key in asked or (not force and standings[line.key].token != line.last_answer):
+                    done(1)
+                elif not self.finder.client.health.stopped:
+                    asked.add(line.key)
+                    self._asked.add(line.key)
+                    yield line
+            if self.finder.client.health.stopped:
                 return
-            else:
-                self._asked.add(line.key)
-                yield line
-
-    def _is_answered(self, line: Wanted) -> bool:
-        return self._session.ledger.standing(self.source, line.key).token != line.last_answer
 
     def _fetch(self, batch: Sequence[Wanted], done: Callable[[int], None]) -> None:
         lines = {line.key: line for line in batch}

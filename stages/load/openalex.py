@@ -87,7 +87,7 @@ def read(body: bytes) -> Record:
 
 def _doi(work: shape.Work, notes: list[str]) -> str | None:
     doi, stated = None, work.doi or (work.ids and work.ids.doi)
-    if stated and not (doi := parse_doi(stated)):
+    if stated and not (doi := parse_doi(stated.removeprefix("https://doi.org/"))):
         notes.append(dropped("DOI", stated))
     return doi
 

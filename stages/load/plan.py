@@ -15,7 +15,7 @@ from stages.store.progress import progress_bar
 from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
-_RECORDS_A_TASK = 1000
+_RECORDS_A_TASK = 500
 
 
 class Plan:

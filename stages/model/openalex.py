@@ -22,7 +22,8 @@ class Brief(msgspec.Struct, gc=False):
 
     @property
     def own_doi(self) -> str | None:
-        return parse_doi(self.doi) if isinstance(self.doi, str) else None
+        # OpenAlex puts the resolver in front and encodes nothing.
+        return parse_doi(self.doi.removeprefix("https://doi.org/")) if isinstance(self.doi, str) else None
 
 
 def describe(asked: str, body: bytes) -> Facts:

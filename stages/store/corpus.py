@@ -28,14 +28,14 @@ def create(path: Path) -> sqlite3.Connection:
     db = sql.connect(path, VERSION)
     db.executescript(
         f"pragma journal_mode = off; pragma synchronous = off; pragma user_version = {VERSION};"
-        f"pragma cache_size = -64000; pragma threads = 2; {schema('rows')} {schema('tables')} {schema('views')}"
+        f"pragma cache_size = -24000; pragma threads = 2; {schema('rows')} {schema('tables')} {schema('views')}"
     )
     return db
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
     db = sql.connect(path, VERSION)
-    db.executescript("pragma journal_mode = wal; pragma cache_size = -64000")
+    db.executescript("pragma journal_mode = wal; pragma cache_size = -24000")
     return db
 
 

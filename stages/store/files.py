@@ -1,7 +1,7 @@
 """Writes that a kill or a power cut cannot leave half done."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,3 +39,23 @@ def replacing(target: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
         raise
     sync(target.parent)
+
+
+def write_all(files: Iterable[tuple[Path, bytes]]) -> None:
+    """Like `replacing`, for many small files: each step is done for all, so the disk can group them."""
+    written = []
+    folders = set()
+    for target, content in files:
+        if target.parent not in folders:
+            make_folder(target.parent)
+            folders.add(target.parent)
+        partial = target.with_name(target.name + PARTIAL)
+        with partial.open("wb") as file:
+            file.write(content)
+        written.append((partial, target))
+    for partial, _ in written:
+        sync(partial)
+    for partial, target in written:
+        partial.replace(target)
+    for folder in folders:
+        sync(folder)

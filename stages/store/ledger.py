@@ -58,7 +58,7 @@ class Ledger:
         self._lock = threading.RLock()
         self.db = sql.connect(workspace.ledger, VERSION)
         self.db.executescript(
-            "pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -32000"
+            "pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -16000"
         )
         if not sql.value(self.db, "pragma user_version"):
             with self.writing() as db:
@@ -118,9 +118,16 @@ class Ledger:
             self.db.executemany(SQL[kind.__name__.lower()], map(_columns, group))
         self.db.execute("insert or replace into manifests values (?, ?)", (name, end))
 
+    def standings(self, source: str, keys: Iterable[str]) -> dict[str, Standing]:
+        return {
+            key: Standing(mark, answered, tuple(sorted(misses.split(","))) if misses else (), *alias)
+            for key, mark, answered, misses, *alias in self.rows(
+                SQL["standings"], source, sql.json_list(keys)
+            )
+        }
+
     def standing(self, source: str, key: str) -> Standing:
-        mark, answered, misses, *alias = self.rows(SQL["standing"], source, key)[0]
-        return Standing(mark, answered, tuple(sorted(misses.split(","))) if misses else (), *alias)
+        return self.standings(source, [key])[key]
 
     def proofs(self) -> dict[str, Proof]:
         decode = msgspec.json.Decoder(Proof).decode

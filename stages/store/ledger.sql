@@ -78,13 +78,16 @@ insert into spend values (?1, substr(?3, 1, 10), ?2) on conflict do update set c
 -- name: acknowledged
 insert or replace into acknowledged values (?, ?, ?)
 
--- name: standing
+-- name: standings
 select
-    (select coalesce(mark, '') from answers where key = ?2 and source = ?1 and is_current),
-    coalesce(
-        (select coalesce(checked, fetched) from answers where key = ?2 and source = ?1 and is_current),
-        (select max(coalesce(checked, fetched)) from answers where subject = ?2 and +source = ?1 and is_current)
-    ),
-    (select group_concat(at) from misses where key = ?2 and source = ?1),
-    (select prime from live_aliases where key = ?2 and source = ?1),
-    (select at from aliases where key = ?2 and source = ?1)
+    asked.value,
+    iif(own.seq, coalesce(own.mark, ''), null),
+    coalesce(own.checked, own.fetched, (
+        select max(coalesce(checked, fetched)) from answers where subject = asked.value and +source = ?1 and is_current
+    )),
+    (select group_concat(at) from misses where key = asked.value and source = ?1),
+    iif(coalesce(own.checked, own.fetched, '') > alias.at, null, alias.prime),
+    alias.at
+from json_each(?2) as asked
+left join answers as own indexed by answers_by_key on own.key = asked.value and own.source = ?1 and own.is_current
+left join aliases as alias on alias.key = asked.value and alias.source = ?1

@@ -12,6 +12,8 @@ from stages.store.session import Session
 from stages.store.sql import json_list
 from stages.store.worklists import Wanted
 
+_ROWS_AT_ONCE = 1000
+
 
 class _Row(NamedTuple):
     source: str
@@ -43,42 +45,56 @@ class ListedWorks:
         self._units = {journal.key: journal.units for journal in journals}
         self._now = clock.now()
 
-    def _open_rows(self, journal: Journal) -> list[_Row]:
+    def _open_rows(self, journal: Journal) -> Iterator[tuple[_Row, Standing, bool]]:
+        """Each with its standing, and whether OpenAlex has yet to be asked about it."""
+        ledger = self._session.ledger
         # With `max`, SQLite takes the other columns from a row that is present, if there is one.
-        rows = self._session.ledger.rows(
+        found = ledger.rows(
             "select source, key, year, mark, at, max(is_present) from listed"
             f" where unit in (select value from json_each(?)) and {'true' if self._selection.force else 'is_open'}"
             " and (year is null or year >= ?) group by key order by year desc, key",
             json_list(journal.units),
             self._session.settings.from_year or 0,
         )
-        return [_Row(*row) for row in rows if self._selection.takes_year(row[2])]
+        for start in range(0, len(found), _ROWS_AT_ONCE):
+            rows = [
+                _Row(*row)
+                for row in found[start : start + _ROWS_AT_ONCE]
+                if self._selection.takes_year(row[2])
+            ]
+            standings = {
+                source: ledger.standings(source, (row.key for row in rows))
+                for source in {"openalex", *(row.source for row in rows)}
+            }
+            for row in rows:
+                wants_twin = (
+                    row.source == "crossref" and row.is_present and self._session.settings.openalex.enabled
+                )
+                yield (
+                    row,
+                    standings[row.source][row.key],
+                    wants_twin and not standings["openalex"][row.key].token,
+                )
 
     def missing(self, journal: Journal) -> Iterator[Wanted]:
-        ledger, settled = self._session.ledger, []
-        for row in self._open_rows(journal):
-            standing = ledger.standing(row.source, row.key)
+        settled = []
+        for row, standing, lacks_twin in self._open_rows(journal):
             if reason := reason_to_fetch(row, standing):
                 denials = sum(at >= row.at for at in standing.misses)
                 if is_due(denials, standing.last_asked, self._now, to_settle=DENIALS_TO_SETTLE):
                     yield Wanted(
                         row.source, row.key, reason, journal.key, str(row.year or ""), standing.token
                     )
-            elif not self._unasked_at_openalex(row):
+            elif not lacks_twin:
                 settled += [(row.key, unit) for unit in journal.units]
         if settled:
-            with ledger.writing() as db:
+            with self._session.ledger.writing() as db:
                 db.executemany("update listed set is_open = 0 where key = ? and unit = ?", settled)
-
-    def _unasked_at_openalex(self, row: _Row) -> bool:
-        if row.source != "crossref" or not row.is_present or not self._session.settings.openalex.enabled:
-            return False
-        return not self._session.ledger.standing("openalex", row.key).token
 
     def missing_at_openalex(self, journal: Journal) -> Iterator[Wanted]:
         """Taken from the listing, not the corpus, so that both sources can be fetched side by side."""
-        for row in self._open_rows(journal):
-            if self._unasked_at_openalex(row):
+        for row, _, lacks_twin in self._open_rows(journal):
+            if lacks_twin:
                 yield Wanted("openalex", row.key, "only at Crossref", journal.key, str(row.year or ""))
 
     def covers(self, line: Wanted) -> bool:

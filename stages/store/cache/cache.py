@@ -37,13 +37,13 @@ class Cache:
             described = [(SOURCES[source].describe(asked, body), body) for asked, body in answers]
             for facts, body in {facts.key: (facts, body) for facts, body in described}.values():
                 if fetched := self._moment_if_new(source, facts, body):
-                    self.tiers.working.write(Answer(source, facts.key, fetched, body))
-                    fresh.append((Address(source, facts.key, fetched, None, None, None), facts))
+                    fresh.append((Answer(source, facts.key, fetched, body), facts))
                 else:
                     confirmed.append(Checked(source, facts.key, clock.now()))
+            self.tiers.working.write(answer for answer, _ in fresh)
             with self._ledger.writing() as db:
-                for address, facts in fresh:
-                    index.add(db, address, facts)
+                for answer, facts in fresh:
+                    index.add(db, Address(*answer[:3], None, None, None), facts)
             self._is_sound = was_sound
             self._ledger.record(confirmed)
             return len(fresh)

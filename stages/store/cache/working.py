@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import zstandard
 
 from stages.store.cache.envelope import Answer, DamagedError, seal, unseal
-from stages.store.files import PARTIAL, make_folder, replacing
+from stages.store.files import PARTIAL, make_folder, write_all
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class WorkingTier:
         name = hashlib.sha256(f"{source}\n{key}".encode()).hexdigest()[:32]
         return self.folder / name[:2] / f"{name}-{re.sub('[^0-9]', '', fetched)}.zst"
 
-    def write(self, answer: Answer) -> None:
-        with replacing(self.path(*answer[:3])) as partial:
-            partial.write_bytes(zstandard.ZstdCompressor(write_checksum=True).compress(seal(answer)))
+    def write(self, answers: Iterable[Answer]) -> None:
+        compress = zstandard.ZstdCompressor(write_checksum=True).compress
+        write_all((self.path(*answer[:3]), compress(seal(answer))) for answer in answers)
 
     def read(self, path: Path) -> Answer:
         try:
