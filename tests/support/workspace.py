@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -51,6 +52,8 @@ class Workspace:
     def spawn(self, *args, entry=("-m", "stages"), **options):
         """A real process, with its output piped as text. It does not follow the `clock` fixture."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         command = [sys.executable, *entry, *self._arguments(args)]
         self._processes.append(process := subprocess.Popen(command, cwd=REPOSITORY, **options))
         return process
