@@ -20,6 +20,7 @@ _OPENALEX = re.compile(r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?)?
 _SCHEMES = {
     "doi": _DOI,
     "openalex": re.compile(r"[A-Z][0-9]+"),
+    "openlibrary": re.compile(r"OL[0-9]+[MWA]"),
     "issn": re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]"),
     "isbn": re.compile(r"[0-9]{13}"),
 }

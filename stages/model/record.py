@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+BOOK_TYPES = frozenset({"book", "monograph", "edited-book", "reference-book"})
+
 
 class Affiliation(Struct, gc=False, omit_defaults=True):
     name: str

@@ -8,6 +8,15 @@ class JournalRow:
     place: str  # "journals.csv, line 7"
     issns: tuple[str, ...]
     title: str | None = None
+    # What the list says of the journal, as (list, name, value): ("scimago.csv", "sjr", "1.25").
+    facts: tuple[tuple[str, str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class BookRow:
+    place: str
+    isbns: tuple[str, ...]
+    title: str | None = None
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,10 @@ class BadRow:
 @dataclass
 class Lists:
     journals: list[JournalRow] = field(default_factory=list)
+    books: list[BookRow] = field(default_factory=list)
+    dois: dict[str, list[str]] = field(default_factory=dict)  # by the name of their list
     bad_rows: list[BadRow] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
-        return not self.journals and not self.bad_rows
+        return not (self.journals or self.books or any(self.dois.values()) or self.bad_rows)

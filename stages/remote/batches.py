@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Protocol, TypeVar
 
-from stages.model.outcomes import Failed, Found, Outcome
+from stages.model.outcomes import Failed, Outcome
 from stages.remote.client import Client
 from stages.remote.errors import RequestError
 
@@ -21,7 +21,8 @@ class Finder(Protocol):
     def batch_kind(self, key: str) -> str | None:
         """Keys of one kind can share a request. None: this one must go alone."""
 
-    def find_many(self, keys: Sequence[str]) -> list[Found]: ...
+    def find_many(self, keys: Sequence[str]) -> Sequence[Outcome]:
+        """A key with no outcome here is then asked for alone."""
 
     def find_one(self, key: str) -> list[Outcome]: ...
 
@@ -32,7 +33,7 @@ def look_up(finder: Finder, keys: Sequence[str]) -> Iterator[Sequence[Outcome]]:
     What a batch leaves out may be an alias, and a batch that fails may hold one bad record: either
     way each key left is asked for alone, and only that answer can make it absent.
     """
-    found: list[Found] = []
+    found: Sequence[Outcome] = []
     if len(keys) > 1:
         with suppress(RequestError):
             found = finder.find_many(keys)

@@ -8,8 +8,11 @@ create table load_units (unit text, scope text, from_year integer not null, prim
 create table load_listed (
     key text, unit text, source text not null, year integer, is_absent integer not null, primary key (key, unit)
 ) without rowid;
--- Publications in scope. The rest have no row.
-create table load_standing (n integer primary key, scope text);
+-- Publications that are kept up: those in scope, and those acquired. The rest have no row.
+create table load_standing (n integer primary key, scope text, acquired text);
+create table load_acquired (key text primary key, reason text not null) without rowid;
+-- Identifiers of which a source has said that it has nothing.
+create table load_misses (key text, source text, primary key (key, source)) without rowid;
 
 -- What changed since enrich last ran. Load clears these once enrich has caught up.
 create table load_removed (n integer primary key, title text, names text, abstract text);
