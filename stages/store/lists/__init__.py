@@ -5,6 +5,8 @@ from pathlib import Path
 
 from stages.model.identifiers import NO_ISSN
 from stages.model.scope import BadRow, JournalRow, Lists
+from stages.store.lists.books import read_books
+from stages.store.lists.dois import read_dois
 from stages.store.lists.journals import read_journals
 from stages.store.settings import Settings, list_files
 
@@ -19,6 +21,15 @@ def read_lists(root: Path, settings: Settings) -> Lists:
             else:
                 lists.journals.append(row)
     lists.journals = _without_placeholders(lists.journals)
+    for name in list_files(root, settings, "books"):
+        for book in read_books(root / name, name):
+            if isinstance(book, BadRow):
+                lists.bad_rows.append(book)
+            else:
+                lists.books.append(book)
+    for name in list_files(root, settings, "dois"):
+        lists.dois[name], bad_rows = read_dois(root / name, name)
+        lists.bad_rows += bad_rows
     return lists
 
 

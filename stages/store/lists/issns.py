@@ -28,13 +28,13 @@ class Cell:
 
 def looks_like_issn(text: str) -> bool:
     """Whether a cell under no known heading was meant as an ISSN, rightly typed or not."""
-    text = _plain(text)
+    text = plain(text)
     digits = sum(map(str.isdigit, text))
     return bool(_WHOLE.search(text)) or (digits >= 5 and digits * 2 > len(text))
 
 
 def is_blank(text: str) -> bool:
-    return _BLANK.fullmatch(_plain(text)) is not None
+    return _BLANK.fullmatch(plain(text)) is not None
 
 
 def read_cell(text: str, *, among_words: bool = False) -> Cell:
@@ -42,7 +42,7 @@ def read_cell(text: str, *, among_words: bool = False) -> Cell:
     cell = Cell()
     if is_blank(text):
         return cell
-    text = _plain(text)
+    text = plain(text)
     if number := _FORMATTED.fullmatch(text):
         text = re.sub(r"\D", "", number[1])
     values = [found[0] for found in _WHOLE.finditer(text)]
@@ -61,7 +61,7 @@ def read_cell(text: str, *, among_words: bool = False) -> Cell:
     return cell
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
     return re.sub(r"\s#.*", "", text).strip()
 

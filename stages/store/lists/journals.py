@@ -7,7 +7,9 @@ from pathlib import Path
 
 from stages.model.identifiers import NO_ISSN, parse_issn
 from stages.model.scope import BadRow, JournalRow
+from stages.store.lists.facts import fact_reader
 from stages.store.lists.issns import Cell, is_blank, looks_like_issn, read_cell
+from stages.store.lists.kinds import kind_of, of_kind, wrong_kind
 from stages.store.tables import Row, Table, find_tables
 
 Entries = Iterator[JournalRow | BadRow]
@@ -30,7 +32,7 @@ _SAMPLE = 200  # rows that decide which unnamed columns hold ISSNs
 
 def read_journals(path: Path, name: str) -> Entries:
     tables = find_tables(path, _header_score, name=name)
-    usable = [entries for table in tables if (entries := _entries(table)) is not None]
+    usable = [entries for table in tables if (entries := _entries(table, name)) is not None]
     if tables and not usable:
         raise tables[0].lacks("journals; head one `issn` or `title`")
     return chain.from_iterable(usable)
@@ -48,22 +50,28 @@ def _header_score(columns: Sequence[str]) -> int:
     return issns + any(column in _TITLES or (issns and column in _VAGUE_TITLES) for column in columns)
 
 
-def _entries(table: Table) -> Entries | None:
+def _entries(table: Table, name: str) -> Entries | None:
     title = next((column for column in (*_TITLES, *_VAGUE_TITLES) if column in table.columns), None)
     named = [position for position, column in enumerate(table.columns) if _is_issn_column(column)]
     # Rows above the header are a title, unless ISSNs were pasted there.
     above = [row for row in table.above if any(parse_issn(cell) for cell in row.cells)]
     if named:
-        return chain(_by_shape(above, set(), None), _by_heading(table, named, title))
+        return chain(
+            _by_shape(above, set(), None),
+            _by_heading(table, name, named, title, of_kind(table.rows, named, "journals")),
+        )
     sample = [*above, *islice(table.rows, _SAMPLE)]
     rows: Iterable[Row] = chain(sample, table.rows)
+    books = [row for row in sample if kind_of(row, range(len(row.cells))) == "books"]
+    if len(books) * 2 > len(sample) and not any(parse_issn(cell) for row in sample for cell in row.cells):
+        raise wrong_kind(books[0], "books", "journals")
     issn_columns, other_numbers = _number_columns(sample)
     # A stray ISSN does not make a journal list of a bibliography or a table of counts.
     if sum(any(looks_like_issn(row.at(at)) for at in issn_columns) for row in sample) * 4 > len(sample):
         if not table.columns:
             rows = dropwhile(lambda row: not any(map(looks_like_issn, row.cells)), rows)
         return _by_shape(rows, other_numbers, title)
-    return _by_heading(table, [], title, rows) if title else None
+    return _by_heading(table, name, [], title, rows) if title else None
 
 
 def _number_columns(rows: list[Row]) -> tuple[set[int], set[int]]:
@@ -80,10 +88,11 @@ def _number_columns(rows: list[Row]) -> tuple[set[int], set[int]]:
 
 
 def _by_heading(
-    table: Table, named: list[int], title: str | None, rows: Iterable[Row] | None = None
+    table: Table, list_name: str, named: list[int], title: str | None, rows: Iterable[Row]
 ) -> Entries:
     width = len(table.columns)
-    for row in table.rows if rows is None else rows:
+    facts = fact_reader(list_name, table.columns)
+    for row in rows:
         if named and any(row.cells[width:]) and width <= len(named) + 1:
             # An unquoted separator has shifted the cells, so their headings say nothing.
             yield from _by_shape([row], set(), None)
@@ -92,7 +101,7 @@ def _by_heading(
         name = row[title] if title else ""
         if parse_issn(name):  # a second ISSN, typed where the title goes
             cells, name = [*cells, read_cell(name)], ""
-        yield from _row(row, cells, name)
+        yield from _row(row, cells, name, facts(row))
 
 
 def _by_shape(rows: Iterable[Row], skipped: set[int], title: str | None) -> Entries:
@@ -110,7 +119,7 @@ def _is_title(text: str) -> bool:
     return any(map(str.isalpha, text)) and not is_blank(text)
 
 
-def _row(row: Row, cells: list[Cell], title: str) -> Entries:
+def _row(row: Row, cells: list[Cell], title: str, facts: tuple[tuple[str, str, str], ...] = ()) -> Entries:
     issns = tuple(dict.fromkeys(issn for cell in cells for issn in cell.issns))
     if not issns and NO_ISSN in row.cells:
         issns = (NO_ISSN,)
@@ -125,4 +134,4 @@ def _row(row: Row, cells: list[Cell], title: str) -> Entries:
     yield from (BadRow(row.file, row.line, value, cause) for value, cause in wrong.items())
     # A row whose only ISSN is mistyped waits to be corrected; its title is not a licence to guess.
     if issns or (name and not wrong):
-        yield JournalRow(row.place, issns, name or None)
+        yield JournalRow(row.place, issns, name or None, facts)
