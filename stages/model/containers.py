@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stages.model.identifiers import parse_doi, parse_isbn
-from stages.model.titles import titles_agree
+from stages.model.titles import titles_agree, volumes_named
 
 BOOK_TYPES = frozenset({"book", "monograph", "edited-book", "reference-book"})
 FIRST_ISBN_YEAR = 1970
@@ -73,7 +73,12 @@ class Patterns:
 
 def is_its_book(chapter: Item, isbns: Sequence[str], book: Item) -> bool:
     """For a book at a candidate DOI. `isbns` are the chapter's own and the one in its DOI."""
-    return not set(isbns).isdisjoint(book.isbns) or _names(chapter, book)
+    if not set(isbns).isdisjoint(book.isbns):
+        return True
+    # ISBNs that differ may be the print's and the e-book's, but also those of two volumes of a set.
+    if isbns and book.isbns and not volumes_named(chapter.container_title) <= volumes_named(book.title):
+        return False
+    return _names(chapter, book)
 
 
 def books_that_fit(chapter: Item, books: Iterable[Item]) -> list[Item]:

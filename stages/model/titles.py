@@ -35,6 +35,10 @@ def titles_agree(a: str | None, b: str | None) -> bool:
     return bool({one.whole, one.main} & {other.whole, other.main} - {""})
 
 
+def volumes_named(title: str | None) -> frozenset[str]:
+    return _read(title or "").volumes
+
+
 @lru_cache(maxsize=4096)
 def _read(title: str) -> _Title:
     text = unicodedata.normalize("NFKD", clean(title[:_LONGEST]) or "").casefold().translate(_PLAIN)
