@@ -75,10 +75,8 @@ def is_its_book(chapter: Item, isbns: Sequence[str], book: Item) -> bool:
     """For a book at a candidate DOI. `isbns` are the chapter's own and the one in its DOI."""
     if not set(isbns).isdisjoint(book.isbns):
         return True
-    # ISBNs that differ may be the print's and the e-book's, but also those of two volumes of a set.
-    if isbns and book.isbns and not volumes_named(chapter.container_title) <= volumes_named(book.title):
-        return False
-    return _names(chapter, book)
+    # The volumes of a set share its title, so a title alone must name the chapter's volume too.
+    return _names(chapter, book) and volumes_named(chapter.container_title) <= volumes_named(book.title)
 
 
 def books_that_fit(chapter: Item, books: Iterable[Item]) -> list[Item]:
