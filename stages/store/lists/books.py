@@ -7,8 +7,8 @@ from pathlib import Path
 
 from stages.model.scope import BadRow, BookRow
 from stages.store.lists.isbns import IsbnCell, looks_like_isbn, read_isbns
-from stages.store.lists.issns import is_blank
-from stages.store.lists.kinds import kind_of, of_kind, wrong_kind
+from stages.store.lists.issns import is_blank, read_cell
+from stages.store.lists.kinds import of_kind, wrong_kind
 from stages.store.tables import Row, Table, find_tables
 
 Entries = Iterator[BookRow | BadRow]
@@ -53,12 +53,12 @@ def _entries(table: Table) -> Entries | None:
         return chain(pasted, _by_heading(table, named, title))
     sample = [*above, *islice(table.rows, _SAMPLE)]
     shaped = [row for row in sample if any(map(looks_like_isbn, row.cells))]
-    if not any(_has_isbn(row.cells) for row in shaped):
-        journals = [row for row in sample if kind_of(row, range(len(row.cells))) == "journals"]
-        if len(journals) * 2 > len(sample) or (journals and "issn" in "".join(table.found).casefold()):
-            raise wrong_kind(journals[0], "journals", "books")
-        if any(sum(map(bool, row.cells)) > 2 for row in shaped):
-            return None
+    journals = [row for row in sample if any(read_cell(text).issns for text in row.cells if len(text) > 7)]
+    with_isbn = sum(_has_isbn(row.cells) for row in shaped)
+    if len(journals) * 2 > len(sample) and with_isbn * 4 < len(journals):
+        raise wrong_kind(journals[0], "journals", "books")
+    if not with_isbn and any(sum(map(bool, row.cells)) > 2 for row in shaped):
+        return None
     # A stray ISBN does not make a book list of a bibliography.
     if len(shaped) * 4 <= len(sample):
         return None

@@ -1,0 +1,158 @@
+"""The user's corrections.csv, which overrides every source."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from stages.load.correction_values import READERS, ROLES, nearest
+from stages.model.identifiers import parse_doi, parse_openalex
+from stages.model.record import Contributor, Record
+from stages.model.scope import BadRow
+from stages.store.lists.isbns import looks_like_isbn, read_isbns
+from stages.store.tables import Row, column_name, find_tables
+
+FILE = "corrections.csv"
+ORIGIN = "corrections"
+RULE = "correction"  # the rule name of a record that a correction excludes
+
+_COLUMNS = ("identifier", "field", "value")
+_ALIASES = {"isbns": "isbn", "issns": "issn"} | {role: field for field, role in ROLES.items()}
+_EDITION = re.compile(r"(?:(?:https?://)?openlibrary\.org)?(?:/books/)?(OL[0-9]+M)(?:[/.].*)?", re.IGNORECASE)
+
+
+class Correction(NamedTuple):
+    key: str  # a DOI, ISBN-13, OpenAlex work id or Open Library edition id
+    field: str
+    value: str  # canonical; empty clears the field
+    line: int
+
+
+def read_corrections(root: Path) -> tuple[list[Correction], list[BadRow]]:
+    """Usable corrections in file order. A file that cannot be read at all raises SettingsError."""
+    groups: dict[tuple[str, str], list[Correction]] = {}
+    bad: list[BadRow] = []
+    for row, width in _rows(root / FILE):
+        try:
+            correction = _correction(row, width)
+        except ValueError as error:
+            bad.append(BadRow(FILE, row.line, ",".join(row.cells), str(error)))
+        else:
+            field = "date" if correction.field == "year" else correction.field
+            groups.setdefault((correction.key, field), []).append(correction)
+    good: list[Correction] = []
+    for group in groups.values():
+        fullest = max(group, key=lambda correction: len(correction.value))
+        if differing := next((other for other in group if not _agrees(other, fullest)), None):
+            bad += [_disagreement(one, fullest if not _agrees(one, fullest) else differing) for one in group]
+        else:
+            good.append(fullest)
+    return sorted(good, key=lambda one: one.line), sorted(bad, key=lambda one: one.line)
+
+
+def _rows(path: Path) -> Iterator[tuple[Row, int]]:
+    if not os.path.lexists(path):
+        return
+    for table in find_tables(path, lambda columns: len(set(_COLUMNS) & set(columns))):
+        if missing := [column for column in _COLUMNS if column not in table.columns]:
+            raise table.lacks(", ".join(missing))
+        width = max(position for position, cell in enumerate(table.found, 1) if cell)
+        yield from ((row, width) for row in table.rows)
+
+
+def _correction(row: Row, width: int) -> Correction:
+    if any(row.cells[width:]):
+        raise ValueError(
+            "This row has more cells than the header. Put quotation marks around a value with a separator."
+        )
+    key = _key(row["identifier"])
+    field = column_name(row["field"])
+    field = _ALIASES.get(field, field)
+    if field not in READERS:
+        raise ValueError(
+            f"{row['field'][:60]!r} is not a field to correct. {nearest(field, sorted(READERS))}"
+        )
+    value = " ".join(row["value"].split())
+    return Correction(key, field, READERS[field](value) if value else "", row.line)
+
+
+def _key(text: str) -> str:
+    if doi := parse_doi(text):
+        return doi
+    if (work := parse_openalex(text)) and work.startswith("W"):
+        return work
+    if edition := _EDITION.fullmatch(text):
+        return edition[1].upper()
+    if looks_like_isbn(text) and "/" not in text and not work:
+        cell = read_isbns(text, may_be_issn=True)
+        if cell.wrong:
+            raise ValueError(cell.wrong[0][1].partition(" Take it out")[0])
+        if len(cell.isbns) == 1:
+            return cell.isbns[0]
+    raise ValueError(
+        f"{text[:60]!r} names no record. Give one DOI, ISBN, OpenAlex work (W…) or Open Library edition (OL…M)."
+    )
+
+
+def _agrees(one: Correction, fullest: Correction) -> bool:
+    return one.value == (fullest.value[:4] if one.field == "year" else fullest.value)
+
+
+def _disagreement(one: Correction, other: Correction) -> BadRow:
+    cause = f"Line {other.line} gives {one.key} another {one.field}, so neither is used. Keep one of them."
+    return BadRow(FILE, one.line, one.value, cause)
+
+
+def apply_corrections(
+    record: Record, borrowed: dict[str, str], corrections: Sequence[Correction]
+) -> tuple[Record, dict[str, str], bool | None]:
+    """A corrected copy, its origins, and whether to exclude it (None: the rules decide).
+
+    Where rows reach one record by different identifiers, the later line wins.
+    """
+    origins, exclude = dict(borrowed), None
+    for _, field, value, _ in sorted(corrections, key=lambda one: one.line):
+        if field == "exclude":
+            exclude = value == "yes" if value else None
+            continue
+        name, corrected = _change(record, field, value)
+        record = replace(record, **{name: corrected})
+        if field == "authors":
+            record = replace(record, contributors_cut=False)
+        origins[name] = ORIGIN
+    return record, origins, exclude
+
+
+def _change(record: Record, field: str, value: str) -> tuple[str, object]:
+    items = value.split("; ") if value else []
+    match field:
+        case "year":  # a right year keeps its month and day
+            return "date", record.date if value and (record.date or "")[:4] == value else value or None
+        case "is_retracted":
+            return field, value == "yes"
+        case "is_open_access":
+            return field, value == "yes" if value else None
+        case "isbn" | "issn":
+            return field + "s", tuple(items)
+        case _ if field in ROLES:
+            return "contributors", _with_people(record.contributors, ROLES[field], items)
+    return field, value or None
+
+
+def _with_people(held: tuple[Contributor, ...], role: str, names: list[str]) -> tuple[Contributor, ...]:
+    """Someone whose name is left as it was keeps their identifiers and affiliations."""
+    before: dict[tuple[str, str | None], list[Contributor]] = {}
+    for person in sorted(held, key=lambda person: person.role != role):
+        before.setdefault((person.family, person.given), []).append(person)
+    people = [person for person in held if person.role != role]
+    for name in names:
+        family, given, suffix = (*name.split(", "), "", "")[:3]
+        if same := before.get((family, given or None)):
+            person = same.pop(0)
+            people.append(replace(person, role=role, suffix=suffix or person.suffix))
+        else:
+            people.append(Contributor(role, family, given or None, suffix or None, "," not in name))
+    return tuple(sorted(people, key=lambda person: person.role != "author"))
