@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 
-from stages.store.lists.issns import is_blank
+from stages.store.lists.issns import is_blank, plain
 from stages.store.tables import Row
 
 Facts = Iterator[tuple[str, str]]
@@ -14,13 +15,23 @@ def _text(name: str, cell: str) -> Facts:
     yield name, cell
 
 
+def _digits(cell: str) -> str:
+    """A number in ASCII digits, with no exponent."""
+    cell = plain(cell)
+    if re.fullmatch(r"[0-9](?:[.,][0-9]+)?[eE][+-]?[0-9]{1,2}", cell):
+        return f"{Decimal(cell.replace(',', '.')).normalize():f}"
+    return cell
+
+
 def _count(name: str, cell: str) -> Facts:
+    cell = _digits(cell)
     whole = re.fullmatch(r"([0-9]{1,3}(?:[,.' ][0-9]{3})+|[0-9]+)(?:[.,]00?)?", cell)
     yield name, re.sub(r"\D", "", whole[1]) if whole else cell
 
 
 def _score(name: str, cell: str) -> Facts:
     """None of these scores reaches 1,000, so the comma of 7,706 can only be a decimal one."""
+    cell = _digits(cell)
     number = re.fullmatch(r"([0-9]+)[.,]([0-9]+)", cell)
     yield name, f"{number[1]}.{number[2]}".rstrip("0").rstrip(".") if number else cell
 
