@@ -119,7 +119,7 @@ def test_rankings_and_subjects_become_facts(tmp_path):
         ("journals", "wos-ssci.csv", 1672, 0),
         ("books", "kbart-edinburgh-ebooks-utf16.tsv", 369, 0),
         ("dois", "acm-export.bib", 50, 1),
-        ("dois", "search-export.ris", 542, 1),
+        ("dois", "search-export.ris", 529, 1),
     ],
 )
 def test_real_exports_are_read_as_they_are(kind, name, count, bad):

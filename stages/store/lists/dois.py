@@ -26,7 +26,8 @@ def read_dois(path: Path, name: str) -> tuple[list[str], list[BadRow]]:
     bad: list[BadRow] = []
     without: dict[str, list[int]] = {}
     for file, entry in _entries(path, name):
-        stated = [doi for text in entry.dois for doi in dois_in(text)]
+        # The first field only: Web of Science follows a chapter's DOI with its book's.
+        stated = next(filter(None, map(dois_in, entry.dois)), [])
         found = stated or [doi for text in entry.links for doi in dois_in(text)][:1]
         dois += found
         if found:
