@@ -46,6 +46,11 @@ def openalex(sandbox):
 
 
 @pytest.fixture
+def openlibrary(sandbox):
+    return sandbox.openlibrary
+
+
+@pytest.fixture
 def make_workspace(sandbox, tmp_path):
     made, numbers = [], itertools.count(1)
 

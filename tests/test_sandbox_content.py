@@ -107,3 +107,21 @@ def test_the_command_can_be_driven_from_another_process(sandbox, tmp_path):
         "base_url": f"{url}/crossref"
     }
     assert (tmp_path / "journals.csv").read_text().startswith("issn,title\n9990-1013,Fen Studies\n")
+
+
+def test_the_lists_name_books_chapters_and_preprints_that_the_sources_hold(sandbox, crossref, tmp_path):
+    sandbox.invent(works=20, journals=2)
+
+    lists = sandbox.invent_literature()
+    workspace_files.write(tmp_path, {}, crossref.titles(), lists)
+
+    readings = [crossref.record(doi) for doi in lists.readings]
+    assert {(one["type"], "ISBN" in one) for one in readings} == {
+        ("book-chapter", False),
+        ("posted-content", False),
+    }
+    assert (tmp_path / "books.txt").read_text().split() == lists.isbns
+    assert len(set(lists.isbns) - crossref.catalogue.by_isbn.keys()) == 2
+    assert crossref.record("10.5555/outside.0")["title"] == [sandbox.openalex.record("W8000000")["title"]]
+    workspace_files.write(tmp_path, {}, {})
+    assert not (tmp_path / "reading.bib").exists()

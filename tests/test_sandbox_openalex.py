@@ -110,3 +110,19 @@ def test_going_too_fast_is_a_429_worth_waiting_for(openalex, http):
     reply = http.get("/works")
 
     assert (reply.json()["reason"], reply.headers["retry-after"]) == ("requests_per_second", "1")
+
+
+def test_a_journal_that_crossref_lacks_can_be_searched_for_and_paged_by_date(openalex, crossref):
+    openalex.journal(title="Mire Notes and Queries")
+    journal = openalex.journal(title="Mire Notes", works=3, without_doi=2)
+    older = journal.add_works(1, years=(1990, 1990))
+    query = f"/works?filter=primary_location.source.id:{journal.source_id}&sort=publication_date&per_page=3"
+
+    with client_of(openalex) as http:
+        search = http.get("/sources?search=mire notes&per_page=1").json()
+        assert (search["meta"]["count"], openalex.budget.spent) == (2, 10)
+        assert search["results"] == [http.get(f"/sources/{journal.source_id}").json()]
+        works = [work for page in (1, 2) for work in http.get(f"{query}&page={page}").json()["results"]]
+
+    assert [work["id"].rpartition("/")[2] for work in works] == older + journal.ids[:3]
+    assert (sum(work["doi"] is None for work in works), crossref.dois()) == (2, [])

@@ -12,7 +12,9 @@ from stages.sandbox.crossref.journal import Journal
 from stages.sandbox.crossref.service import Crossref
 from stages.sandbox.documents import Document, decode, strings
 from stages.sandbox.invented.discipline import discipline
+from stages.sandbox.literature import Lists, Literature
 from stages.sandbox.openalex.service import OpenAlex
+from stages.sandbox.openlibrary.service import OpenLibrary
 from stages.sandbox.server import HOST, Server
 from stages.sandbox.service import Service
 from stages.sandbox.throttle import UNTHROTTLED_RATE
@@ -34,6 +36,7 @@ class Sandbox:
         self.services: dict[str, Service] = {}
         self.openalex = self._mount(OpenAlex(throttled))
         self.crossref = self._mount(Crossref(throttled, mirror=self.openalex))
+        self.openlibrary = self._mount(OpenLibrary(throttled))
         self.control = Control(self.services, self.crossref)
 
     def __enter__(self) -> Self:
@@ -57,22 +60,28 @@ class Sandbox:
     def invent(self, works: int, journals: int, seed: int = 0) -> list[Journal]:
         return [self.crossref.found(venue, plans) for venue, plans in discipline(works, journals, seed)]
 
+    def invent_literature(self) -> Lists:
+        """Books, preprints and cited works, to go with the journals already here."""
+        return Literature(self.crossref, self.openalex, self.openlibrary).invent(self.crossref.journals)
+
     def load_records(self, folder: Path, legacy: bool = False) -> None:
         takers: dict[str, Callable[[bytes], object]] = {
             "crossref-works": self.crossref.add,
             "crossref-journals": self._add_journal_record,
             "openalex-works": self.openalex.add,
             "openalex-sources": self.openalex.add_source,
+            **{f"openlibrary-{kind}": self.openlibrary.add for kind in ("editions", "works", "authors")},
         }
         recorded.load(folder, takers | {"crossref-works-legacy": self.crossref.add} if legacy else takers)
 
     def settings(self) -> Document:
-        """Workspace settings that send every source here, whether or not it is served."""
+        """Workspace settings that send every source here."""
         sources: Document = {
             name: {"base_url": f"{self.url}/{name}"} for name in ("crossref", "openalex", "openlibrary")
         }
-        if not self.openalex.throttled:  # no header of OpenAlex's gives its rate, so a client has to be told
-            sources["openalex"]["requests_per_second"] = UNTHROTTLED_RATE
+        for service in (self.openalex, self.openlibrary):
+            if not service.throttled:  # no header gives its rate, so a client has to be told
+                sources[service.name]["requests_per_second"] = UNTHROTTLED_RATE
         return {"email": "sandbox@example.org", **sources}
 
     def _add_journal_record(self, raw: bytes) -> None:

@@ -9,10 +9,13 @@ import click
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Port on 127.0.0.1; 0 takes any.")
-@click.option("--works", type=click.IntRange(0), help="Works to invent.  [default: 1000; 0 with --records]")
+@click.option(
+    "--works", type=click.IntRange(0), help="Journal works to invent.  [default: 1000; 0 with --records]"
+)
 @click.option(
     "--journals", type=click.IntRange(1, 500), default=5, show_default=True, help="Journals to invent."
 )
+@click.option("--journals-only", is_flag=True, help="Invent no books, preprints or outside works.")
 @click.option("--seed", default=0, help="Varies what the invented works say.")
 @click.option(
     "--records",
@@ -28,12 +31,13 @@ import click
     "--workspace",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Write a gleanery.toml and a journals.csv for this sandbox there.",
+    help="Write a gleanery.toml and the lists for this sandbox there.",
 )
 def sandbox(
     port: int,
     works: int | None,
     journals: int,
+    journals_only: bool,
     seed: int,
     records: Path | None,
     legacy: bool,
@@ -43,7 +47,7 @@ def sandbox(
     faults: tuple[str, ...],
     folder: Path | None,
 ) -> None:
-    """Serve stand-ins for Crossref and OpenAlex on this machine, until interrupted.
+    """Serve stand-ins for Crossref, OpenAlex and Open Library on this machine, until interrupted.
 
     \b
     Example:
@@ -59,12 +63,13 @@ def sandbox(
             served.load_records(records, legacy)
         if works or not records:
             served.invent(1000 if works is None else works, journals, seed)
+        lists = None if records or journals_only else served.invent_literature()
         served.openalex.budget.allowance = credits
         served.crossref.old_cursors = old_cursors
         for spec in faults:
             served.control.inject(spec)
         if folder:
-            workspace.write(folder, served.settings(), served.crossref.titles())
+            workspace.write(folder, served.settings(), served.crossref.titles(), lists)
         with suppress(KeyboardInterrupt):
             click.echo(f"Serving {len(served.crossref.catalogue.works):,} works at {served.url}")
             threading.Event().wait()

@@ -12,7 +12,7 @@ from stages.sandbox.service import Service
 FAULTS = (
     *("fail", "outage", "html-body", "empty-body", "cut-body", "endless-body", "drip-body"),
     *("end-listings-after", "cut-queries-after", "repeat-page", "wrong-total", "kill-cursor"),
-    *("deny", "reorder-batches"),
+    *("deny", "reorder-batches", "empty-batch"),
 )
 _TYPES: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("status", "retry_after", "skip", "rows", "works", "by", "honest_length"), int),
@@ -50,7 +50,10 @@ def _inject(spec: str, services: Mapping[str, Service]) -> None:
             raise ValueError(f"no journal here has the ISSN {number}")
         target = target.journal(number, title=titles[number], registered=False)
     if not (method := getattr(target, fault.replace("-", "_"), None)):
-        raise ValueError("it needs crossref and an issn" if target is services[name] else "it takes no issn")
+        if target is not services[name]:
+            raise ValueError("it takes no issn")
+        needs_issn = fault == "end-listings-after"
+        raise ValueError("it needs crossref and an issn" if needs_issn else f"{name} has no such fault")
     positional = [arguments.pop("doi", "")] if fault == "deny" else []
     if positional == [""]:
         raise ValueError("it needs a doi")

@@ -1,4 +1,4 @@
-"""The two files that point a workspace at a sandbox."""
+"""The files that point a workspace at a sandbox."""
 
 import csv
 import hashlib
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stages.model.errors import SettingsError
 from stages.sandbox.documents import Document
+from stages.sandbox.literature import Lists
 
 # Digests of what was written. A file that someone has edited since is theirs.
 _RECEIPT = ".sandbox-files"
@@ -32,11 +33,22 @@ def journals_text(titles: dict[str, str]) -> str:
     return text.getvalue()
 
 
-def write(folder: Path, settings: Document, titles: dict[str, str]) -> None:
+def bibtex_text(titles: dict[str, str]) -> str:
+    return "\n".join(
+        f"@misc{{reading{n},\n  title = {{{title}}},\n  doi = {{{doi}}}\n}}\n"
+        for n, (doi, title) in enumerate(titles.items(), 1)
+    )
+
+
+def write(folder: Path, settings: Document, titles: dict[str, str], lists: Lists | None = None) -> None:
     files = {
         folder / "gleanery.toml": settings_text(settings).encode(),
         folder / "journals.csv": journals_text(titles).encode(errors="replace"),
     }
+    books, readings = folder / "books.txt", folder / "reading.bib"
+    if lists:
+        files[books] = "".join(f"{number}\n" for number in lists.isbns).encode()
+        files[readings] = bibtex_text(lists.readings).encode()
     receipt = folder / _RECEIPT
     try:
         ours = receipt.read_text().split() if receipt.exists() else []
@@ -45,6 +57,9 @@ def write(folder: Path, settings: Document, titles: dict[str, str]) -> None:
                 raise SettingsError(
                     f"{path} is not as the sandbox wrote it, so nothing was changed. Name another folder."
                 )
+        for path in {books, readings} - files.keys():  # an earlier sandbox's lists name nothing in this one
+            if path.exists() and _digest(path.read_bytes()) in ours:
+                path.unlink()
         folder.mkdir(parents=True, exist_ok=True)
         for path, content in files.items():
             path.write_bytes(content)

@@ -1,6 +1,6 @@
 """Crossref as a test drives it: what it holds, and how that changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from stages.sandbox import clock, issn
@@ -8,6 +8,7 @@ from stages.sandbox.crossref.api import CrossrefApi
 from stages.sandbox.crossref.catalogue import Work
 from stages.sandbox.crossref.journal import Journal
 from stages.sandbox.documents import Document, amended, decode, dig, encode
+from stages.sandbox.invented import books
 from stages.sandbox.invented.as_crossref import retraction, stamp
 from stages.sandbox.invented.discipline import back_catalogue, default_title
 from stages.sandbox.invented.plan import Plan, Venue
@@ -43,6 +44,28 @@ class Crossref(CrossrefApi):
             plan.published = None
         journal.publish(plans)
         return journal
+
+    def book(
+        self,
+        isbn: str,
+        *,
+        title: str = "A Book of the Fens",
+        chapters: int = 0,
+        pattern: str = "routledge",
+        chapter_isbns: bool = True,
+        editors: Sequence[str] = ("Hana Example",),
+        year: int = 2020,
+        **fields: Any,
+    ) -> books.Book:
+        """A book and its chapters, at Crossref only. `fields` replace the book's own; None removes one."""
+        book = books.book(isbn, title, chapters, pattern)
+        numbers = {"ISBN": [isbn], "isbn-type": [{"type": "electronic", "value": isbn}]}
+        record = books.record(book.doi, "edited-book" if editors else "monograph", title, year)
+        record |= {"editor": books.people(editors)} if editors else {"author": books.people(["Jun Sample"])}
+        self.add(record | ({} if "ISBN" in fields else numbers) | fields)
+        for number in range(1, chapters + 1):
+            self.add(books.chapter(book, number, year) | (numbers if chapter_isbns else {}))
+        return book
 
     def found(self, venue: Venue, plans: Iterable[Plan], registered: bool = True) -> Journal:
         self.journals.append(journal := Journal(venue, self, self._mirror))

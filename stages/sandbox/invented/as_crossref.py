@@ -4,7 +4,7 @@ import calendar
 from functools import lru_cache
 
 from stages.sandbox.documents import Document
-from stages.sandbox.invented.content import Content, Person, content
+from stages.sandbox.invented.content import Content, Person, content, outside_doi
 from stages.sandbox.invented.plan import Plan
 
 PUBLISHER = "Example Wetland Press"
@@ -114,7 +114,7 @@ def _licence(plan: Plan) -> Document:
 
 def _references(said: Content) -> list[Document]:
     targets = [(venue.doi(number), venue.title) for venue, number in said.cited]
-    targets += [(f"10.5555/outside.{number}", "Annals of Elsewhere") for number in said.outside]
+    targets += [(outside_doi(number), "Annals of Elsewhere") for number in said.outside]
     references = [
         {"key": f"ref{n}", "doi-asserted-by": "crossref", "DOI": doi, "journal-title": title}
         for n, (doi, title) in enumerate(targets, 1)

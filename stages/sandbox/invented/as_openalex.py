@@ -3,7 +3,7 @@
 from functools import cache
 
 from stages.sandbox.documents import Document
-from stages.sandbox.invented.content import HABITATS, Person, content
+from stages.sandbox.invented.content import HABITATS, Person, content, outside_id
 from stages.sandbox.invented.plan import Plan, Venue
 
 SITE = "https://openalex.org/"
@@ -35,7 +35,7 @@ def work(plan: Plan) -> Document:
     }
     topics = [_topic(said.subject, 0.98), _topic((said.subject + 3) % len(HABITATS), 0.61)]
     cited = [SITE + other.work_id(number) for other, number in said.cited if other.is_mirrored(number)]
-    cited += [f"{SITE}W{8_000_000 + number}" for number in said.outside]
+    cited += [SITE + outside_id(number) for number in said.outside]
     words: dict[str, list[int]] = {}
     for position, word in enumerate(" ".join(said.paragraphs).split()):
         words.setdefault(word, []).append(position)

@@ -26,6 +26,8 @@ _SUBJECTS = (
 _SETTINGS = ("after restoration", "under drought", "over four decades", "along a salt gradient", "in winter")
 _GIVEN = ("Ada", "Bo", "Chidi", "Dagný", "Emre", "Farah", "Göran", "Hana", "Inés", "Jun", "Kofi")
 _FAMILY = ("Example", "Sample", "Specimen", "Placeholder", "de Test", "Mustermann", "O'Demo", "Exempló")
+# Squared, so that a few outside works are cited far more than the rest.
+OUTSIDE = [n**2 // 500 for n in range(997)]
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,20 @@ class Content:
     people: list[Person]
     paragraphs: list[str]
     cited: list[tuple[Venue, int]]
-    outside: list[int]  # cited works that no service here holds
+    outside: list[int]  # cited works that are in no journal here
     volume: str
     issue: str
     pages: tuple[int, int]
     citations: int
     is_open: bool
+
+
+def outside_doi(number: int) -> str:
+    return f"10.5555/outside.{number}"
+
+
+def outside_id(number: int) -> str:
+    return f"W{8_000_000 + number}"
 
 
 def content(plan: Plan) -> Content:
@@ -77,8 +87,7 @@ def content(plan: Plan) -> Content:
         people=[_person((luck + 131 * n) % 5000) for n in range(luck // 11 % 5 + 1)] if is_paper else [],
         paragraphs=paragraphs if is_paper and luck // 13 % 5 else [],
         cited=_cited(plan, luck) if is_paper else [],
-        # Squared, so that a few outside works are cited far more than the rest.
-        outside=sorted({((luck >> n) % 997) ** 2 // 500 for n in range(4)}) if is_paper else [],
+        outside=sorted({OUTSIDE[(luck >> n) % len(OUTSIDE)] for n in range(4)}) if is_paper else [],
         volume=str(max(1, int(date[:4]) - 1979)),
         issue=str((int(date[5:7]) + 2) // 3),
         pages=(first_page, first_page + 11),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from stages.sandbox import clock
 from stages.sandbox.documents import Document, project
-from stages.sandbox.openalex import errors, filters, query
+from stages.sandbox.openalex import errors, filters, query, search
 from stages.sandbox.openalex.budget import CREDITS_PER_USD, Budget
 from stages.sandbox.openalex.catalogue import Catalogue, Work, bare_doi, bare_id
 from stages.sandbox.openalex.query import Query
@@ -21,6 +21,7 @@ from stages.sandbox.wire import Reply, Request, html_reply, json_reply
 
 _MAX_REQUEST_LINE = 8190
 _LIST_PRICE = 1
+_SEARCH_PRICE = 10
 _BY_ID = re.compile(r"(^|,)(doi|ids\.openalex|openalex|openalex_id):")
 
 
@@ -104,7 +105,8 @@ class OpenAlexApi(PagedService):
         return Reply(200, _selected(work.whole(), asked), records=_whole([work], asked))
 
     def _works(self, request: Request, asked: Query) -> Reply:
-        works = self._listed(asked.filter, asked.corpus, self.merged_status != 404, self.catalogue.version)
+        follow_merges = self.merged_status != 404
+        works = self._listed(asked.filter, asked.corpus, asked.sort, follow_merges, self.catalogue.version)
         if request.kind == "batch":
             works = [work for work in works if work.doi not in self.denied]
         meta = self._meta(request, asked, len(works))
@@ -118,11 +120,14 @@ class OpenAlexApi(PagedService):
             {"meta": meta, "results": results, "group_by": []}, records=_whole(page.works, asked)
         )
 
-    def _find(self, text: str, corpus: str, follow_merges: bool, _version: int) -> list[Work]:
-        return filters.matching(self.catalogue, filters.parse(text), corpus, follow_merges)
+    def _find(self, text: str, corpus: str, sort: str, follow_merges: bool, _version: int) -> list[Work]:
+        works = filters.matching(self.catalogue, filters.parse(text), corpus, follow_merges)
+        field, _, direction = sort.partition(":")
+        return _by_date(works, direction == "desc") if field == "publication_date" else works
 
     def _sources(self, request: Request, asked: Query) -> Reply:
-        ids = list(self.catalogue.sources)
+        held = self.catalogue.sources
+        ids = search.ranked(held, asked.search) if asked.search else list(held)
         for clause in filters.parse(asked.filter):
             if clause.name != "issn":
                 raise errors.invalid(f"{clause.name} is not a valid field.")
@@ -144,7 +149,7 @@ class OpenAlexApi(PagedService):
             "per_page": asked.per_page,
             "next_cursor": None,
             "groups_count": None,
-            "cost_usd": _LIST_PRICE / CREDITS_PER_USD,
+            "cost_usd": _price(request) / CREDITS_PER_USD,
         }
         return meta if _key(request) else meta | {"notice": "A free API key raises your daily budget."}
 
@@ -170,7 +175,11 @@ class OpenAlexApi(PagedService):
             "daily_remaining_usd": self.budget.remaining(key) / CREDITS_PER_USD,
             "resets_in_seconds": clock.seconds_to_midnight(),
             "per_second_limits": {"all_requests": self._rate(key)},
-            "endpoint_costs_usd": {"singleton": 0, "list": _LIST_PRICE / CREDITS_PER_USD, "search": 0.001},
+            "endpoint_costs_usd": {
+                "singleton": 0,
+                "list": _LIST_PRICE / CREDITS_PER_USD,
+                "search": _SEARCH_PRICE / CREDITS_PER_USD,
+            },
         }
         return json_reply({"rate_limit": limits})
 
@@ -181,7 +190,18 @@ def _key(request: Request) -> str:
     )
 
 
+def _by_date(works: list[Work], descending: bool) -> list[Work]:
+    """Copies whose `order`, which cursors record, is the date and then the usual order."""
+    dated = []
+    for work in works:
+        day = int(re.sub(r"[^0-9]", "", work.date or "")[:8] or 0)
+        dated.append(replace(work, order=(10**8 - day if descending else day) << 32 | work.order))
+    return sorted(dated, key=lambda work: work.order)
+
+
 def _price(request: Request) -> int:
+    if request.path == "/sources" and "search" in request.params:
+        return _SEARCH_PRICE
     return _LIST_PRICE if request.path in ("/works", "/sources") else 0
 
 

@@ -6,7 +6,7 @@ from stages.sandbox.openalex import errors
 from stages.sandbox.wire import Request
 
 _PARAMETERS = {"filter", "per_page", "page", "cursor", "select", "group_by", "sort", "api_key", "mailto"}
-_PARAMETERS |= {"corpus", "include_xpac"}
+_PARAMETERS |= {"corpus", "include_xpac", "search"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Query:
     select: list[str]
     group_by: str | None
     corpus: str
+    sort: str
+    search: str
 
 
 def parse(request: Request) -> Query:
@@ -29,6 +31,8 @@ def parse(request: Request) -> Query:
     for one, other in (("select", "group_by"), ("corpus", "include_xpac")):
         if one in params and other in params:
             raise errors.invalid(f"{one} does not work with {other}.")
+    if "search" in params and request.path != "/sources":
+        raise errors.invalid("The sandbox searches only sources.")
     group_by = params.get("group_by")
     if group_by not in (None, "publication_year"):
         raise errors.invalid("The sandbox groups only by publication_year.")
@@ -42,7 +46,8 @@ def parse(request: Request) -> Query:
     page = _integer(params, "page", 1, 10_000 // per_page)
     if page > 1 and "cursor" in params:
         raise errors.bad_paging("Cannot use page parameter with cursor.")
-    return Query(params.get("filter", ""), per_page, page, params.get("cursor"), select, group_by, corpus)
+    text, sort, search = (params.get(name, "") for name in ("filter", "sort", "search"))
+    return Query(text, per_page, page, params.get("cursor"), select, group_by, corpus, sort, search)
 
 
 def _integer(params: dict[str, str], name: str, default: int, most: int) -> int:

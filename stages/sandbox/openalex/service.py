@@ -9,6 +9,7 @@ from stages.sandbox.invented import as_openalex
 from stages.sandbox.invented.plan import Plan, Venue
 from stages.sandbox.openalex.api import OpenAlexApi
 from stages.sandbox.openalex.catalogue import Work, bare_doi, bare_id
+from stages.sandbox.openalex.journal import Journal
 
 
 class OpenAlex(OpenAlexApi):
@@ -24,6 +25,20 @@ class OpenAlex(OpenAlexApi):
                 self.catalogue.put(Work.invented(plan))
             count = len(self.catalogue.having([venue.source_id]))
             self.add_source(as_openalex.source(venue) | {"works_count": count})
+
+    def journal(
+        self,
+        *issns: str,
+        title: str = "Notes from the Mire",
+        works: int = 0,
+        without_doi: int = 0,
+        years: tuple[int, int] = (2015, 2024),
+    ) -> Journal:
+        """A journal that Crossref lacks, with or without ISSNs. `without_doi` of its `works` have no DOI."""
+        with self.lock:
+            journal = Journal(self.catalogue, issns, title)
+            journal.add_works(works, without_doi, years)
+        return journal
 
     def add(self, record: Document | bytes) -> str:
         """Add or replace a work. Bytes are served verbatim; a dict gains an id and a stamp."""

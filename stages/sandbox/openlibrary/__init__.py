@@ -1,0 +1,1 @@
+"""The Open Library API."""
