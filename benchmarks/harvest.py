@@ -10,7 +10,7 @@ WORKS = 100_000
 
 
 def run(scratch: Path) -> None:
-    with sandbox(scratch, "--works", WORKS, "--journals", 100, "--credits", 10_000):
+    with sandbox(scratch, "--works", WORKS, "--journals", 100, "--credits", 10_000, "--journals-only"):
         first = gleanery(scratch, "daily")
         quiet = gleanery(scratch, "daily")
     with closing(sqlite3.connect(scratch / "state" / "corpus.db")) as db:

@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from stages.commands.shared import Invocation, pass_invocation, quiet_option
+from stages.model.selection import WORKLISTS, Selection
 
-SOURCE_NAMES = ("crossref", "openalex")
+SOURCE_NAMES = ("crossref", "openalex", "openlibrary")
 
 _HELP = {
     "extract": "List what the sources say exists.\n\nExample: gleanery extract --journal 9990-1013 --force",
-    "worklist": "Write down what is missing, offline.\n\nExample: gleanery worklist --year 2024",
+    "worklist": "Write the worklists, or those named, offline.\n\nExample: gleanery worklist cited",
     "fetch": "Fetch what the worklists name.\n\nExample: gleanery fetch --source crossref",
     "load": "Load what is new in the cache, offline.\n\nExample: gleanery load",
     "enrich": "Derive links and coverage, offline.\n\nExample: gleanery enrich --force",
@@ -43,11 +44,12 @@ def _stage_command(name: str) -> click.Command:
     @quiet_option
     @pass_invocation
     def command(invocation: Invocation, /, **narrowing: Any) -> None:
-        from stages.model.selection import Selection
         from stages.runs.single import run_stage
 
         invocation.perform(name, lambda run: run_stage(run, name, Selection(**narrowing)))
 
+    if name in ("worklist", "fetch"):
+        command.params.append(click.Argument(["worklists"], nargs=-1, type=click.Choice(WORKLISTS)))
     return command
 
 

@@ -31,12 +31,13 @@ with listed as (
         -- Another source's record of it does not make up for the listing source's own.
         when exists (
             select 1 from load_identifiers as i cross join load_publications as p using (n)
-            where i.value = listed.key and instr(p.sources, listed.source)
+            where i.value = listed.key and (listed.source = '*' or instr(p.sources, listed.source))
         ) then 'held'
         when exists (
             select 1 from load_set_aside as a
-            where a.key in (listed.key, (select home from load_merges where subject = listed.key)) and +fate = 'excluded'
-                and a.source = listed.source
+            where (a.key = listed.key or a.home = coalesce((select home from load_merges where subject = listed.key), listed.key))
+                and +fate = 'excluded'
+                and listed.source in ('*', a.source)
         ) then 'excluded'
         when min(is_absent) then 'absent'
         else 'missing'

@@ -12,6 +12,8 @@ from stages.store import clock
 def check_for_changes(listings: Sequence[Listing], through: str) -> tuple[str, list[Listing]]:
     """Returns the day through which the listings are now proven, and those that are not."""
     today = day_of(clock.now())
+    if not listings[0].lister.has_change_feed:
+        return today, [listing for listing in _disagreeing(listings) if not _top_up(listing)]
     # Overlap by a day: the source indexes a change a little after it stamps it.
     window = Window(changed=(add_days(min(through, today), -1), today))
     day, unproven = today, []
@@ -27,6 +29,13 @@ def check_for_changes(listings: Sequence[Listing], through: str) -> tuple[str, l
         else:
             unproven += part
     return day, unproven
+
+
+def _top_up(listing: Listing) -> bool:
+    """List again only the years that have grown. True if the total then agrees."""
+    known, promised = listing.known_by_year(), listing.lister.count_by_year(listing.units)
+    grown = [year for year, count in promised.items() if count > known.get(year, 0)]
+    return all(listing.walk(Window(year=year)).is_whole for year in grown) and not _disagreeing([listing])
 
 
 def _disagreeing(listings: Sequence[Listing]) -> list[Listing]:

@@ -126,4 +126,12 @@ class FullListing:
         shortfall = max(0, total - self._listing.known_count())
         gaps = share_out(shortfall, self._short_by_year())
         state = State.SHORT if shortfall else State.UNPROVEN
-        return Proof("", state, now, through=earlier.through if earlier else None, promised=total, gaps=gaps)
+        return Proof(
+            "",
+            state,
+            now,
+            through=earlier.through if earlier else None,
+            promised=total,
+            gaps=gaps,
+            off_by=0 if shortfall else abs(total - len(keys)),
+        )

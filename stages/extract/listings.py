@@ -9,11 +9,11 @@ import msgspec
 from stages.extract.changes import check_for_changes
 from stages.extract.full import FullListing
 from stages.extract.walk import Lister, Listing
-from stages.model.journals import Journal
 from stages.model.listing import State
 from stages.model.moments import days_between
 from stages.model.problems import Report
 from stages.model.retries import RELIST_DAYS, is_due
+from stages.model.targets import Target
 from stages.remote.batches import chunks
 from stages.remote.errors import RequestError, SourceStoppedError
 from stages.remote.shift import THREADS, Shift
@@ -22,7 +22,6 @@ from stages.store.progress import progress_bar
 from stages.store.proofs import joint_proof
 from stages.store.session import Session
 
-_TARGETS_A_CHECK = 150
 _BYTES_A_CHECK = 3300
 
 
@@ -36,11 +35,9 @@ class Listings:
         self._lister = lister
         self._report = report
         self._tried: set[str] = set()
-        self.errors: dict[Journal, str] = {}
+        self.errors: dict[Target, str] = {}
 
-    def update(
-        self, targets: Sequence[Journal], has_time: Callable[[], bool], *, force: bool
-    ) -> list[Journal]:
+    def update(self, targets: Sequence[Target], has_time: Callable[[], bool], *, force: bool) -> list[Target]:
         """Returns the targets that there was no time to begin."""
         self._proofs = self._session.ledger.proofs()
         # What failed last time goes last and alone, so that it cannot hold up the rest.
@@ -63,9 +60,9 @@ class Listings:
             lambda group: in_full.extend(self._check(*group)), self._groups(to_check), THREADS
         )
         in_full.sort(key=lambda target: target.key in self._failed)
-        left: list[Journal] = []
+        left: list[Target] = []
 
-        def list_if_time(target: Journal) -> None:
+        def list_if_time(target: Target) -> None:
             if has_time():
                 self._list_in_full(target)
                 bar.update()
@@ -82,23 +79,23 @@ class Listings:
     def _failures(self) -> str:
         return f"{self._source} listing"
 
-    def _listing(self, target: Journal) -> Listing:
-        return Listing(self._session.ledger, self._source, self._lister, target.units)
+    def _listing(self, target: Target) -> Listing:
+        return Listing(self._session, self._source, self._lister, target.units)
 
-    def _groups(self, to_check: list[tuple[str, Journal]]) -> Iterator[tuple[str, list[Journal]]]:
+    def _groups(self, to_check: list[tuple[str, Target]]) -> Iterator[tuple[str, list[Target]]]:
         to_check.sort(key=lambda pair: (pair[1].key in self._failed, pair[0]))
         for through, pairs in groupby(to_check, lambda pair: pair[0]):
             for group in chunks(
                 (target for _, target in pairs),
                 lambda target: self._lister.filter_bytes(target.units),
-                _TARGETS_A_CHECK,
+                self._lister.targets_a_check,
                 _BYTES_A_CHECK,
                 lambda target: None if target.key in self._failed else True,
             ):
                 yield through, group
 
     @contextmanager
-    def _trying(self, targets: Sequence[Journal]) -> Iterator[None]:
+    def _trying(self, targets: Sequence[Target]) -> Iterator[None]:
         keys, reasons = [target.key for target in targets], {}
         self._tried.update(unit for target in targets for unit in target.units)
         try:
@@ -111,7 +108,7 @@ class Listings:
             reasons = dict.fromkeys(keys, str(error))
         self._session.ledger.note_failures(self._failures, keys, reasons)
 
-    def _check(self, through: str, targets: list[Journal]) -> list[Journal]:
+    def _check(self, through: str, targets: list[Target]) -> list[Target]:
         """Returns the targets that must be listed afresh."""
         afresh = []
         with self._trying(targets):
@@ -129,7 +126,7 @@ class Listings:
             self._report.counts["checked for changes"] += len(targets)
         return afresh
 
-    def _list_in_full(self, target: Journal) -> None:
+    def _list_in_full(self, target: Target) -> None:
         with self._trying([target]):
             FullListing(self._listing(target), joint_proof(self._proofs, target.units)).run()
             self._report.counts["listed in full"] += 1

@@ -1,15 +1,21 @@
-"""The extract stage, and what it tells the user."""
+"""The extract stage."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from stages.extract.listings import Listings
-from stages.extract.venues import resolve_venues
-from stages.model.journals import Journal
-from stages.model.listing import State, gaps_in_scope
-from stages.model.problems import Report, some_of
+from stages.extract.titles import search_titles
+from stages.extract.venues import Venues
+from stages.extract.verdict import judge_listings
+from stages.model.problems import Kind, Report
 from stages.model.selection import Selection
+from stages.model.targets import Target
 from stages.remote.services import Services
 from stages.store.proofs import joint_proof
-from stages.store.scope import resolve_scope
+from stages.store.scope import find_venues, resolve_scope
 from stages.store.session import Session
+
+_OUT_OF_TIME = "the run reached max_hours"
 
 
 class Extract:
@@ -20,71 +26,90 @@ class Extract:
         self._services = services
         self._selection = selection
         self._counts = Report()
-        self._listings = Listings(session, services.shift, "crossref", services.crossref, self._counts)
+        self._listings: dict[str, Listings] = {}
+        self._venues: dict[str, Venues] = {}
+        for source, service in services.listers.items():
+            if selection.takes_source(source):
+                self._listings[source] = Listings(session, services.shift, source, service, self._counts)
+                self._venues[source] = Venues(session, services.shift, source, service)
+        self._search_left: str | None = None
         self.has_more = False
 
     def run(self, share: float = 1.0) -> Report:
         """Begin nothing new once `share` of the time that is left has gone."""
-        session, shift, selection = self._session, self._services.shift, self._selection
         report = Report(self._counts.counts)
-        if selection.years:
+        if self._selection.years:
             report.remarks.append("extract lists every year, since only a whole journal can be proven.")
-        for row in session.lists.bad_rows:
+        for row in self._session.lists.bad_rows:
             report.notice(f"list:{row.file}:{row.value}", str(row))
-        journals = resolve_scope(session).selected(selection)
-        left: list[Journal] = []
-        if "crossref" in self._services.enabled and selection.takes_source("crossref"):
-            began = shift.seconds_left
-            issns = {issn for journal in journals for issn in journal.issns}
-            rows = [row for row in session.lists.journals if not issns.isdisjoint(row.issns)]
-            resolved = resolve_venues(
-                session, self._services, rows, lambda: shift.seconds_left >= began * (1 - share / 2), report
-            )
-            journals = resolve_scope(session).selected(selection)
-            left = self._listings.update(
-                journals, lambda: shift.seconds_left >= began * (1 - share), force=selection.force
-            )
-            self.has_more = bool(left) or not resolved
-            if not resolved:
-                report.failure(
-                    "venues:time", "Not every ISSN was looked up within max_hours; the next run goes on."
-                )
-            self._judge(journals, left, report)
+        self.has_more = False
+        for_venues, for_listings = self._within(share / 2), self._within(share)
+        self._search_titles()
+        self._find_issns(for_venues)
+        at_crossref = [replace(target, openalex=None) for target in self._targets() if target.numbers]
+        errors = self._list("crossref", at_crossref, for_listings)
+        proofs = self._session.ledger.proofs()
+        lacking = [t for t in at_crossref if (proof := joint_proof(proofs, t.numbers)) and proof.empty_days]
+        self._resolve("openalex", [t.numbers for t in lacking if t.kind == "journal"], for_listings)
+        targets = self._targets()
+        errors |= self._list("openalex", [target for target in targets if target.openalex], for_listings)
+        for target in targets:
+            if not target.units and not target.unresolved and "openalex" in self._listings:
+                errors[target.key] = f"its title is yet to be searched for, and {self._search_left}"
+        asked = [t for t in targets if self._selection.takes_source(t.source if t.units else "openalex")]
+        judge_listings(self._session, asked, errors, report)
+        self._judge_venues(report)
         return report
 
-    def _judge(self, journals: list[Journal], left: list[Journal], report: Report) -> None:
-        errors = dict.fromkeys(left, "the run reached max_hours") | self._listings.errors
-        by_reason: dict[str, list[Journal]] = {}
-        for journal, reason in errors.items():
-            by_reason.setdefault(reason, []).append(journal)
-        for reason, own in by_reason.items():
-            report.failure(
-                f"listing:{own[0].key}",
-                f"{some_of(own)}: not listed to the end, because {reason.rstrip('.')}. "
-                "What did arrive is kept, and the next run goes on.",
-            )
-        proofs = self._session.ledger.proofs()
-        for journal in journals:
-            proof = joint_proof(proofs, journal.units)
-            if proof is None or journal in errors:
-                continue
-            if short := sum(gaps_in_scope(proof.gaps, self._session.settings.from_year).values()):
-                listed = proof.promised - sum(size for _, size in proof.gaps)
-                report.shortfall(
-                    f"listing:{journal.key}",
-                    f"{journal}: Crossref promised {proof.promised:,} works and listed {listed:,}. Those "
-                    f"{listed:,} are kept. The next run asks again; see `gleanery status`.",
-                    short,
-                )
-            elif proof.state is State.UNPROVEN:
+    def _within(self, share: float) -> Callable[[], bool]:
+        shift = self._services.shift
+        floor = shift.seconds_left * (1 - share)
+        return lambda: shift.seconds_left >= floor
+
+    def _targets(self) -> list[Target]:
+        return resolve_scope(self._session).selected(self._selection)
+
+    def _search_titles(self) -> None:
+        waiting = [target for target in self._targets() if not target.units and not target.unresolved]
+        if waiting and "openalex" in self._listings and not self._search_left:
+            self._search_left = search_titles(self._session, self._services.openalex, waiting)
+
+    def _find_issns(self, has_time: Callable[[], bool]) -> None:
+        scope = resolve_scope(self._session)
+        issns = {issn for target in scope.selected(self._selection) for issn in target.numbers}
+        rows = [row.issns for row in scope.rows if not issns.isdisjoint(row.issns)]
+        self._resolve("crossref", rows, has_time)
+        ledger = self._session.ledger
+        registered = find_venues(ledger, "crossref", issns)
+        standings = ledger.standings("crossref", issns)
+        unknown = [
+            row
+            for row in rows
+            if registered.keys().isdisjoint(row)
+            and (not self._session.settings.crossref.enabled or all(standings[issn].misses for issn in row))
+        ]
+        self._resolve("openalex", unknown, has_time)
+
+    def _resolve(self, source: str, journals: list[tuple[str, ...]], has_time: Callable[[], bool]) -> None:
+        if source in self._venues and not self._venues[source].resolve(journals, has_time):
+            self.has_more = True
+
+    def _list(self, source: str, targets: list[Target], has_time: Callable[[], bool]) -> dict[str, str]:
+        """Returns why, for each target that was not listed to the end."""
+        if source not in self._listings:
+            return {}
+        left = self._listings[source].update(targets, has_time, force=self._selection.force)
+        self.has_more |= bool(left)
+        errors = dict.fromkeys(left, _OUT_OF_TIME) | self._listings[source].errors
+        return {target.key: reason for target, reason in errors.items()}
+
+    def _judge_venues(self, report: Report) -> None:
+        if self.has_more and not any(each.kind is Kind.FAILURE for each in report.problems):
+            report.failure("venues:time", f"Not every ISSN was looked up, because {_OUT_OF_TIME}.")
+        for source, venues in self._venues.items():
+            for issn, reason in list(venues.unanswered.items())[:1]:
                 report.failure(
-                    f"listing:{journal.key}",
-                    f"{journal}: what Crossref lists does not add up to its own total of {proof.promised:,}, "
-                    "so works may be missing. What did arrive is kept, and the next run asks again.",
-                )
-            elif proof.empty_days:
-                report.notice(
-                    f"empty:{journal.key}",
-                    f"{journal}: Crossref lists no works for this journal. Check its ISSN. "
-                    "It is asked for again in a week, then less often.",
+                    f"venues:{source}",
+                    f"{len(venues.unanswered):,} ISSNs, such as {issn}, could not be looked up: {reason}. Works "
+                    "filed under another ISSN of those journals may be missing. The next run asks again.",
                 )

@@ -1,71 +1,77 @@
-"""Learns every ISSN of each listed journal."""
+"""Learns every ISSN of each listed journal, and which of OpenAlex's sources it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
 
 from stages.model.moments import days_between
 from stages.model.outcomes import Failed, Outcome
-from stages.model.problems import Report
 from stages.model.retries import RELIST_DAYS
-from stages.model.scope import JournalRow
+from stages.remote.client import Client
 from stages.remote.errors import RequestError, SourceStoppedError
-from stages.remote.services import Services
-from stages.remote.shift import THREADS
+from stages.remote.shift import THREADS, Shift
 from stages.store import clock
 from stages.store.outcomes import keep_outcomes
 from stages.store.progress import progress_bar
-from stages.store.scope import find_venue
+from stages.store.scope import find_venues
 from stages.store.session import Session
 
 
-def resolve_venues(
-    session: Session,
-    services: Services,
-    rows: Sequence[JournalRow],
-    has_time: Callable[[], bool],
-    report: Report,
-) -> bool:
-    """False if time ran out first."""
-    ledger = session.ledger
-    unanswered: dict[str, str] = {}
-    skipped = []
+class VenueFinder(Protocol):
+    client: Client
 
-    def questions(row: JournalRow) -> list[str]:
-        now = clock.now()
-        venues = [venue for issn in row.issns if (venue := find_venue(ledger, "crossref", issn))]
-        if not venues:
-            return [issn for issn in row.issns if ledger.standing("crossref", issn).is_wanted(now)]
-        is_old = days_between(ledger.standing("crossref", venues[0].key).last_asked, now) >= RELIST_DAYS
-        return [venues[0].key] if is_old else []
+    def find_venue(self, issn: str) -> list[Outcome]: ...
 
-    def resolve(row: JournalRow) -> None:
-        for issn in row.issns + tuple(questions(row)):
-            if issn in unanswered or issn not in questions(row):
-                continue
-            if not has_time():
-                skipped.append(row)
-                break
-            outcomes: Sequence[Outcome]
-            try:
-                outcomes = services.crossref.find_venue(issn)
-            except RequestError as error:
-                outcomes, unanswered[issn] = [Failed(issn, str(error))], str(error)
-            except SourceStoppedError as error:
-                outcomes, unanswered[issn] = [], str(error)
-            keep_outcomes(session, "crossref", outcomes)
-        bar.update()
 
-    failed = ledger.failed_keys("crossref")
-    asking = sorted(
-        {row.issns: row for row in rows if questions(row)}.values(),
-        key=lambda row: not failed.isdisjoint(row.issns),
-    )
-    with progress_bar(session, "Finding ISSNs", len(asking), "journals") as bar:
-        services.shift.side_by_side(resolve, asking, THREADS)
-    if unanswered:
-        issn, reason = next(iter(unanswered.items()))
-        report.failure(
-            "venues",
-            f"{len(unanswered):,} ISSNs, such as {issn}, could not be looked up: {reason}. Works filed "
-            "under another ISSN of those journals may be missing. The next run asks again.",
+class Venues:
+    """One source's records of journals, during one run."""
+
+    def __init__(self, session: Session, shift: Shift, source: str, finder: VenueFinder) -> None:
+        self._session = session
+        self._shift = shift
+        self._source = source
+        self._finder = finder
+        self._asked: set[str] = set()
+        self.unanswered: dict[str, str] = {}
+
+    def resolve(self, journals: Iterable[tuple[str, ...]], has_time: Callable[[], bool]) -> bool:
+        """Each journal is given by its known ISSNs. False if time ran out first."""
+        failed = self._session.ledger.failed_keys(self._source)
+        asking = sorted(
+            filter(self._question, dict.fromkeys(journals)), key=lambda own: not failed.isdisjoint(own)
         )
-    return not skipped
+        skipped = []
+
+        def resolve(issns: tuple[str, ...]) -> None:
+            while issn := self._question(issns):
+                if not has_time():
+                    skipped.append(issn)
+                    break
+                self._ask(issn)
+            bar.update()
+
+        with progress_bar(self._session, "Finding ISSNs", len(asking), "journals") as bar:
+            self._shift.side_by_side(resolve, asking, THREADS)
+        return not skipped
+
+    def _question(self, issns: tuple[str, ...]) -> str | None:
+        ledger, now = self._session.ledger, clock.now()
+        for issn, venue in find_venues(ledger, self._source, set(issns)).items():
+            asked = max(
+                each.last_asked for each in ledger.standings(self._source, {issn, venue.key}).values()
+            )
+            return issn if days_between(asked, now) >= RELIST_DAYS and issn not in self._asked else None
+        standings = ledger.standings(self._source, issns)
+        return next(
+            (issn for issn in issns if issn not in self._asked and standings[issn].is_wanted(now)), None
+        )
+
+    def _ask(self, issn: str) -> None:
+        self._asked.add(issn)
+        outcomes: Sequence[Outcome] = []
+        try:
+            outcomes = self._finder.find_venue(issn)
+        except RequestError as error:
+            outcomes, self.unanswered[issn] = [Failed(issn, str(error))], str(error)
+        except SourceStoppedError as error:
+            self.unanswered[issn] = str(error)
+        keep_outcomes(self._session, self._source, outcomes)

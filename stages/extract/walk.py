@@ -6,13 +6,13 @@ from typing import Any, Protocol
 
 import msgspec
 
-from stages.model.journals import issn_pairs
 from stages.model.listing import Item, Page, Tally, Window
+from stages.model.targets import issn_pairs
 from stages.remote.client import Client
 from stages.remote.errors import RequestError
 from stages.store import clock
 from stages.store.entries import Delisted, Entry, Listed, Paired, Proof
-from stages.store.ledger import Ledger
+from stages.store.session import Session
 from stages.store.sql import json_list
 
 _RESTARTS = 2  # after a dead cursor
@@ -21,6 +21,8 @@ _STALE_PAGES = 3  # in a row with no new id: the source is going round in circle
 
 class Lister(Protocol):
     client: Client
+    has_change_feed: bool
+    targets_a_check: int
 
     def filter_bytes(self, units: Sequence[str]) -> int: ...
 
@@ -35,7 +37,7 @@ class Lister(Protocol):
 class Listing:
     """What one source lists under any of these units."""
 
-    ledger: Ledger
+    session: Session
     source: str
     lister: Lister
     units: tuple[str, ...]
@@ -57,6 +59,8 @@ class Listing:
         stale = 0
         while True:
             page = self.lister.page(self.units, window, cursor)
+            if page.records:
+                self.session.cache.put(self.source, page.records)
             before = len(tally.keys)
             tally.day = tally.day or page.day
             tally.totals.append(page.total)
@@ -75,7 +79,7 @@ class Listing:
         """Record what differs from the ledger. Returns the keys that could be placed."""
         asked, now = frozenset(self.units), clock.now()
         known: dict[str, dict[str, tuple[int | None, str]]] = {}
-        for key, unit, year, mark in self.ledger.rows(
+        for key, unit, year, mark in self.session.ledger.rows(
             "select key, unit, year, mark from listed where key in (select value from json_each(?)) and is_present",
             json_list(item.key for item in items),
         ):
@@ -95,18 +99,22 @@ class Listing:
             )
         pairs = {pair for units in {item.units for item in items} for pair in issn_pairs(units)}
         query = "select 1 from pairs where one = ? and other = ?"
-        entries += (Paired(*pair) for pair in sorted(pairs) if not self.ledger.value(query, *pair))
-        self.ledger.record(entries)
+        entries += (Paired(*pair) for pair in sorted(pairs) if not self.session.ledger.value(query, *pair))
+        self.session.ledger.record(entries)
         return placed
 
-    def _known(self, columns: str) -> list[Any]:
-        return self.ledger.rows(
-            f"select {columns} from listed where unit in (select value from json_each(?)) and is_present",
+    def _known(self, columns: str, grouping: str = "") -> list[Any]:
+        return self.session.ledger.rows(
+            f"select {columns} from listed where unit in (select value from json_each(?)) and is_present"
+            + grouping,
             json_list(self.units),
         )
 
     def known_count(self) -> int:
         return int(self._known("count(distinct key)")[0][0])
+
+    def known_by_year(self) -> dict[int | None, int]:
+        return dict(self._known("year, count(distinct key)", " group by year"))
 
     def known_keys(self) -> set[str]:
         return {key for (key,) in self._known("key")}
@@ -114,7 +122,7 @@ class Listing:
     def delist_all_but(self, keys: set[str]) -> None:
         """Only for a listing that was proven whole."""
         gone = [(unit, key) for unit, key in self._known("unit, key") if key not in keys]
-        self.ledger.record(Delisted(self.source, unit, key, clock.now()) for unit, key in gone)
+        self.session.ledger.record(Delisted(self.source, unit, key, clock.now()) for unit, key in gone)
 
     def record_proof(self, proof: Proof) -> None:
-        self.ledger.record(msgspec.structs.replace(proof, unit=unit) for unit in self.units)
+        self.session.ledger.record(msgspec.structs.replace(proof, unit=unit) for unit in self.units)

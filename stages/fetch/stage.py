@@ -2,11 +2,12 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from stages.fetch.acquire import take_on
 from stages.fetch.drain import Drain
 from stages.model.problems import Report, some_of
-from stages.model.selection import Selection
+from stages.model.selection import OPTIONAL_WORKLISTS, WORKLISTS, Selection
 from stages.remote.services import Services
 from stages.store import worklists
 from stages.store.progress import progress_bar
@@ -27,6 +28,8 @@ class Fetch:
             for source, finder in services.enabled.items()
             if selection.takes_source(source)
         ]
+        self._sources = {drain.source for drain in self._drains}
+        self._cited: set[str] = set()
         self._journals: set[str] = set()
         if selection.journals:
             self._journals = {journal.key for journal in resolve_scope(session).selected(selection)}
@@ -37,6 +40,7 @@ class Fetch:
 
     def run(self) -> Report:
         report = Report()
+        self._cited = take_on(self._session, lambda name: self._selected(name, self._sources))
         self._shift.side_by_side(lambda drain: self._drain(drain, report), self._drains, len(self._drains))
         for drain in self._drains:
             report.counts.update(
@@ -44,22 +48,29 @@ class Fetch:
             )
         return report
 
+    def _selected(self, name: str, sources: Container[str]) -> Iterator[Wanted]:
+        selection = self._selection
+        for line in (
+            worklists.read(self._session.workspace.worklists, name) if selection.takes_worklist(name) else ()
+        ):
+            if line.source in sources and selection.takes_line(
+                self._journals, line.source, line.journal, line.year
+            ):
+                yield line
+
     def _lines(self, source: str, names: list[str]) -> Iterator[Wanted]:
         for name in names:
-            for line in worklists.read(self._session.workspace.worklists, name):
-                if line.source == source and self._selection.takes_line(
-                    self._journals, source, line.journal, line.year
-                ):
-                    yield line
+            yield from (
+                line for line in self._selected(name, {source}) if name != "cited" or line.key in self._cited
+            )
 
     def _drain(self, drain: Drain, report: Report) -> None:
-        needed = [name for name in worklists.NAMES if name not in worklists.OPTIONAL]
-        left = self._work_through(drain, needed)
+        left = self._work_through(drain, [name for name in WORKLISTS if name not in OPTIONAL_WORKLISTS])
         unanswered = dict(drain.unanswered)
-        self._note_progress(drain, left + len(unanswered))
         if not left:
-            self._work_through(drain, [name for name in worklists.NAMES if name in worklists.OPTIONAL])
-            self._note_progress(drain, len(unanswered))
+            self._work_through(drain, [name for name in WORKLISTS if name in OPTIONAL_WORKLISTS])
+            drain.unanswered = unanswered  # a failure there is no record in scope missing
+        self._note_progress(drain, left + len(unanswered))
         label, stopped = drain.finder.client.label, drain.finder.client.health.stopped
         if left:
             report.failure(

@@ -1,11 +1,17 @@
-"""Which identifiers name one publication, on the sources' own word."""
+"""Which identifiers name one publication. Only a source's own word, or a book's ISBN, counts."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from stages.model.groups import Groups
 from stages.model.identifiers import scheme_of
 from stages.model.sources import SOURCES
+from stages.model.titles import titles_agree
+from stages.store import sql
 from stages.store.ledger import Ledger
+
+SQL = sql.Statements(__file__)
 
 
 class Merge(NamedTuple):
@@ -19,16 +25,17 @@ def find_merges(ledger: Ledger) -> set[Merge]:
     groups = Groups()
     evidence: dict[str, str] = {}
     retired = set()
-    aliases = ledger.rows("select source, key, prime from live_aliases order by source, key")
-    for source, key, prime in aliases:
-        old, new = _subject(ledger, source, key), _subject(ledger, source, prime)
-        words = f"{SOURCES[source].label} files {key} under {prime}"
-        # Only its registry can retire a DOI. Otherwise two DOIs stay two publications of one work.
-        joined = (key, new) if old != key and old != new and scheme_of(new) == "doi" else (key, old, new)
-        groups.join(*joined)
+    for source, key, old, prime, new in ledger.rows(SQL["aliases"]):
+        # Only its registry can retire a DOI. Otherwise two DOIs stay two publications, of one work.
+        if key != old != new and scheme_of(new) == "doi":
+            continue
+        groups.join(key, old, new)
         retired.add(key)
-        for each in joined:
-            evidence.setdefault(each, words)
+        for each in (key, old, new):
+            evidence.setdefault(each, f"{SOURCES[source].label} files {key} under {prime}")
+    for edition, doi, isbn in _editions_of_books(ledger):
+        groups.join(edition, doi)
+        evidence.setdefault(edition, f"both have ISBN {isbn}, and their titles agree")
     merges = set()
     for members in groups.members().values():
         living_dois = {key for key in members if scheme_of(key) == "doi" and key not in retired}
@@ -39,8 +46,9 @@ def find_merges(ledger: Ledger) -> set[Merge]:
     return merges
 
 
-def _subject(ledger: Ledger, source: str, key: str) -> str:
-    return (
-        ledger.value("select subject from answers where key = ? and source = ? and is_current", key, source)
-        or key
-    )
+def _editions_of_books(ledger: Ledger) -> Iterator[tuple[str, str, str]]:
+    """Chapters are never candidates, nor are volumes of a set: an ISBN must lead to one book alone."""
+    for edition, rows in groupby(ledger.rows(SQL["shared_isbns"]), lambda row: row[0]):
+        books = {doi: isbn for _, title, doi, own, isbn in rows if title and own and titles_agree(title, own)}
+        if len(books) == 1:
+            yield edition, *books.popitem()

@@ -1,14 +1,15 @@
 """Chooses the cached records to load, and turns them into rows."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from stages.load.merges import Merge
 from stages.load.rows import TABLES
-from stages.load.tasks import Damage, Loader, Publication
+from stages.load.tasks import Damage, Loader, Publication, Related
 from stages.store import sql
+from stages.store.cache.envelope import DamagedError
 from stages.store.cache.tiers import Address
 from stages.store.corpus import writing_as
 from stages.store.progress import progress_bar
@@ -40,8 +41,8 @@ class Plan:
     def choose_all(self) -> None:
         SQL.run(self._db, "choose_all")
 
-    def choose_changed(self, answers_seen: int, also: Iterable[str]) -> None:
-        SQL.run(self._db, "note_changed", {"answers_seen": answers_seen, "also": sql.json_list(also)})
+    def choose_changed(self, seen: Mapping[str, object], also: Iterable[str]) -> None:
+        SQL.run(self._db, "note_changed", {**seen, "also": sql.json_list(also)})
         SQL.run(self._db, "choose_changed")
 
     def write_rows(self, target: sqlite3.Connection, loader: Loader, last_n: int) -> int:
@@ -50,7 +51,10 @@ class Plan:
         self._last_n = last_n
         total = sql.value(self._db, "select count(*) from chosen")
         with progress_bar(self._session, "Loading", total) as self._bar:
-            for readings, damage in map(loader.read_partners, self._addresses("partners")):
+            self._put_by_related()
+            for readings, damage in map(
+                loader.read_partners, map(self._with_related, self._addresses("partners"))
+            ):
                 self.damage += damage
                 with sql.transaction(self._db):
                     self._db.executemany("insert into readings values (?, ?, ?)", readings)
@@ -62,7 +66,26 @@ class Plan:
                     for table in TABLES:
                         target.execute(f"insert into main.{table} select * from part.{table}")
             target.execute("detach part")
+        with writing_as(target, "load"), sql.transaction(target):
+            target.executemany("insert into load_needs values (?, ?)", self._db.execute(SQL["lacking"]))
         return self._last_n
+
+    def _put_by_related(self) -> None:
+        addresses = map(Address._make, self._db.execute(SQL["related"]))
+        with sql.transaction(self._db):
+            for address, body in self._session.cache.tiers.read(addresses):
+                if isinstance(body, DamagedError):
+                    self.damage.append((address, str(body)))
+                else:
+                    self._db.execute("insert into related values (?, ?)", (address.key, body))
+
+    def _with_related(self, addresses: list[Address]) -> tuple[list[Address], Related]:
+        related: Related = {}
+        for key, named, body in self._db.execute(
+            SQL["related_to"], (sql.json_list(a.key for a in addresses),)
+        ):
+            related.setdefault(key, {})[named] = body
+        return addresses, related
 
     def _addresses(self, query: str) -> Iterator[list[Address]]:
         addresses = map(Address._make, self._db.execute(SQL[query]))
@@ -79,7 +102,7 @@ class Plan:
 
     def _task(self, publications: Sequence[Publication]) -> tuple[int, list[Publication]]:
         by_home = {publication.home: publication for publication in publications}
-        for home, encoded, is_retired in self._db.execute(SQL["partners_of"], (sql.json_list(by_home),)):
-            by_home[home].partners.append((encoded, is_retired))
+        for home, encoded, prime in self._db.execute(SQL["partners_of"], (sql.json_list(by_home),)):
+            by_home[home].partners.append((encoded, prime))
         self._last_n += len(publications)
         return self._last_n - len(publications) + 1, list(publications)

@@ -13,11 +13,17 @@ create table chosen as select *, source = 'crossref' and key = home as is_lead f
 order by pack, frame, line;
 
 -- name: note_changed
--- Every version's subject, since a record that gains a DOI leaves the publication it was.
-with changed as (
-    select coalesce(version.subject, version.key) as subject
-    from ledger.answers as new cross join ledger.answers as version using (key, source)
-    where new.seq > :answers_seen and new.entity = 'work'
+with recursive changed_keys (key) as (
+    select key from ledger.answers where seq > :answers_seen
+    union select key from ledger.aliases where seq > :aliases_seen
+    -- A work or an author that arrives changes the editions that name it, under an old key too.
+    union select a.key from changed_keys as c cross join ledger.aliases as a on a.prime = c.key where c.key glob 'OL*'
+    union select a.key from changed_keys as c cross join ledger.tags on tag = c.key
+        cross join ledger.answers as a using (seq) where c.key glob 'OL*' and a.is_current
+), changed as (
+    -- Every version's subject, since a record that gains a DOI leaves the publication it was.
+    select coalesce(a.subject, a.key) as subject from changed_keys cross join ledger.answers as a using (key)
+    where a.entity = 'work'
     union select value from json_each(:also)
 )
 insert or ignore into homes
@@ -34,6 +40,28 @@ create table chosen as select *, source = 'crossref' and key = home as is_lead f
 
 -- name: index_partners
 create index partners_by_home on chosen (home) where not is_lead;
+create table needs as
+with recursive named (home, edition, key, prime) as (
+    select home, key, key, key from chosen where not is_lead and source = 'openlibrary'
+    union
+    select n.home, n.edition, t.tag, coalesce((select prime from ledger.live_aliases where key = t.tag), t.tag)
+    from named as n cross join ledger.answers as a on a.key = n.prime and a.source = 'openlibrary' and a.is_current
+    cross join ledger.tags as t using (seq) where t.tag glob 'OL*'
+)
+select named.home, edition, named.key as named, a.source, a.key, a.fetched, a.pack, a.frame, a.line
+from named left join ledger.answers as a on a.key = prime and a.source = 'openlibrary' and a.is_current
+where named.key != edition;
+create index needs_by_edition on needs (edition);
+create table related (key text primary key, body blob not null);
+
+-- name: related
+select distinct source, key, fetched, pack, frame, line from needs where key is not null order by pack, frame, line
+
+-- name: related_to
+select edition, named, body from needs cross join related using (key) where edition in (select value from json_each(?))
+
+-- name: lacking
+select distinct home, named from needs where key is null
 
 -- name: partners
 select source, key, fetched, pack, frame, line from chosen where not is_lead order by rowid
@@ -45,7 +73,7 @@ select source, key, fetched, pack, frame, line from chosen where is_lead order b
 select home from chosen where not is_lead except select home from chosen where is_lead
 
 -- name: partners_of
-select home, encoded, exists (select 1 from ledger.live_aliases as a where a.key = c.key and a.source = c.source)
+select home, encoded, (select prime from ledger.live_aliases as a where a.key = c.key and a.source = c.source)
 from chosen as c cross join readings using (key, source)
 where home in (select value from json_each(?)) and not is_lead
 order by stamp desc, key

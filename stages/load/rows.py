@@ -24,7 +24,7 @@ PUBLICATION_TABLES = tuple(
         "notes",
     )
 )
-TABLES = (*PUBLICATION_TABLES, "load_set_aside")
+TABLES = (*PUBLICATION_TABLES, "load_set_aside", "load_needs")
 
 _encode = msgspec.json.Encoder().encode
 
@@ -50,9 +50,11 @@ class Rows:
         rows = self._rows
         doi = home if home.startswith("10.") else None
         sources = ",".join(dict.fromkeys([part.source for part in parts]))
+        # Null leaves it to any notice that is held; only the user can say no.
+        is_retracted = r.is_retracted or (False if borrowed.get("is_retracted") == "corrections" else None)
         rows["load_publications"].append((
             n, home, doi, sources, r.type, int(r.date[:4]) if r.date else None,
-            r.is_retracted or None, r.is_open_access, r.date, r.online_date, r.title, _names(r.contributors),
+            is_retracted, r.is_open_access, r.date, r.online_date, r.title, _names(r.contributors),
             r.container_title, r.series, r.volume, r.issue, r.pages, r.article_number,
             r.publisher, r.publisher_place, r.edition, r.language, r.url,
             r.open_access_status, r.open_access_url, r.contributors_cut, _json(borrowed), r.abstract,

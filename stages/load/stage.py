@@ -1,10 +1,13 @@
 """The load stage: the corpus as a pure function of the cache, the manifests and the rules."""
 
+import hashlib
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from stages.load.merges import Merge, find_merges
+from stages.load.overrides import find_overrides
+from stages.load.patterns import read_patterns
 from stages.load.plan import Plan
 from stages.load.rows import PUBLICATION_TABLES, TABLES
 from stages.load.rules import read_rules
@@ -18,19 +21,23 @@ from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
 _NOTES_SHOWN = 10
+_FOLLOWED = ("answers", "listed", "misses", "aliases", "acquired")  # the ledger's tables that have a `seq`
 
 
 class Load:
     def __init__(self, session: Session, scratch: Path) -> None:
         self._session = session
         self._scratch = scratch
-        self._loader = Loader(session.cache.tiers, read_rules(session.workspace.rules))
+        rules = read_rules(session.workspace.rules)
+        self._patterns = read_patterns(session.workspace.rules)
         self._merges = find_merges(session.ledger)
+        self._overrides = find_overrides(session, self._merges)
+        self._loader = Loader(session.cache.tiers, rules, self._overrides.by_home)
         latest = dict(session.ledger.rows("select name, seq from sqlite_sequence"))
-        self._seen = {f"{table}_seen": latest.get(table, 0) for table in ("answers", "listed", "misses")}
+        self._seen = {f"{table}_seen": latest.get(table, 0) for table in _FOLLOWED}
         self._basis = {
             "ledger": session.ledger.value("select id from identity"),
-            "rules": self._loader.rules.digest,
+            "rules": hashlib.sha256(ascii((rules.digest, self._patterns)).encode()).hexdigest(),
         }
 
     def why_rebuild(self, db: sqlite3.Connection) -> str | None:
@@ -51,9 +58,10 @@ class Load:
             SQL.run(db, "copy_all_listed", {"denials": DENIALS_TO_SETTLE})
         db.executescript(corpus.schema("indexes"))
         with corpus.writing_as(db, "load"), sql.transaction(db):
-            replace_rows(db, "load_merges", self._merges, "subject")
-            SQL.run(db, "add_retired_identifiers", {"before": 0})
-            load_scope(db, self._session)
+            SQL.run(db, "begin")
+            for row in self._patterns:
+                db.execute(f"insert into load_patterns values ({','.join('?' * len(row))})", row)
+            self._copy_the_rest(db, dict.fromkeys((*self._seen, "last_n"), 0))
             SQL.run(db, "place_all")
             corpus.set_state(db, "load", **self._basis, **self._seen, last_n=last_n, run=1)
         db.execute("detach ledger")
@@ -63,15 +71,18 @@ class Load:
         """Rows are made apart, and then replace the old ones in one transaction."""
         state, enriched = corpus.state(db, "load"), corpus.state(db, "enrich")
         remerged = self._merges ^ set(map(Merge._make, db.execute("select * from load_merges")))
+        corrected = self._overrides.rows ^ set(db.execute("select * from load_corrections"))
+        also = {key for merge in remerged for key in merge[:2]} | {row[0] for row in corrected}
         new_rows = self._scratch / "rows.db"
         with (
             closing(Plan(self._session, self._scratch, self._merges)) as plan,
             closing(corpus.create(new_rows)) as rows,
         ):
-            plan.choose_changed(state["answers_seen"], (key for merge in remerged for key in merge[:2]))
+            plan.choose_changed(state, also)
             last_n = plan.write_rows(rows, self._loader, state["last_n"])
         self._attach(db, ledger=self._session.ledger.path, plan=plan.path, new=new_rows)
         with corpus.writing_as(db, "load"), sql.transaction(db):
+            SQL.run(db, "begin")
             if enriched.get("run") == state["run"]:
                 SQL.run(db, "clear_changes")
             SQL.run(db, "find_gone", {"enriched": enriched.get("last_n", 0)})
@@ -79,20 +90,37 @@ class Load:
                 db.execute(f"delete from main.{table} where n in gone")
             for table in TABLES:
                 db.execute(f"insert into main.{table} select * from new.{table}")
-            replace_rows(db, "load_merges", self._merges, "subject")
-            SQL.run(db, "add_retired_identifiers", {"before": state["last_n"]})
             SQL.run(db, "copy_changed_listed", {**state, "denials": DENIALS_TO_SETTLE})
-            has_new_scope = load_scope(db, self._session)
-            SQL.run(db, "place_all" if has_new_scope else "place_touched")
+            has_new_scope = self._copy_the_rest(db, state)
+            for step in (
+                ("note_voters", "place_all", "touch_new_voters") if has_new_scope else ("place_touched",)
+            ):
+                SQL.run(db, step)
+            SQL.run(db, "end")
             corpus.set_state(db, "load", **self._seen, last_n=last_n, run=state["run"] + 1)
-        return self._report(db, plan, state["last_n"], has_changed=has_new_scope or last_n > state["last_n"])
+        return self._report(
+            db,
+            plan,
+            state["last_n"],
+            has_changed=has_new_scope
+            or last_n > state["last_n"]
+            or state["misses_seen"] < self._seen["misses_seen"],
+        )
+
+    def _copy_the_rest(self, db: sqlite3.Connection, state: dict[str, int]) -> bool:
+        """True if what is in scope has changed."""
+        replace_rows(db, "load_merges", self._merges, "subject")
+        replace_rows(db, "load_corrections", self._overrides.rows, "home, position")
+        SQL.run(db, "add_retired_identifiers", {"before": state["last_n"]})
+        SQL.run(db, "copy_answers", state)
+        return load_scope(db, self._session)
 
     def _attach(self, db: sqlite3.Connection, **paths: Path) -> None:
         for name, path in paths.items():
             db.execute(f"attach ? as {name}", (sql.uri(path, read_only=True),))
 
     def _report(self, db: sqlite3.Connection, plan: Plan, before: int, *, has_changed: bool) -> Report:
-        report = Report(has_changed=has_changed)
+        report = Report(problems=list(self._overrides.report.problems), has_changed=has_changed)
         self._session.cache.lose(plan.damage)
         report.counts["publications loaded"] = sql.value(
             db, "select count(*) from load_publications where n > ?", before

@@ -1,25 +1,32 @@
+-- name: begin
+create temp table touched (key text primary key) without rowid;
+
 -- name: clear_changes
 delete from load_removed;
 delete from load_touched;
+delete from load_stale_targets;
 delete from load_stale_years;
 delete from load_stale_scopes;
 
 -- name: find_gone
 create temp table gone as select n from load_publications where id in plan.homes;
 insert into load_removed select n, title, names, abstract from load_publications where n in gone and n <= :enriched;
-create temp table touched (key text primary key) without rowid;
+insert or ignore into load_stale_targets select target from load_cites where n in gone and is_preferred;
 insert or ignore into touched
-select value from load_identifiers where n in gone and scheme in ('doi', 'openalex')
+select value from load_identifiers where n in gone and scheme in ('doi', 'openalex', 'isbn')
+union all select value from new.load_identifiers where scheme = 'isbn'
 union all select key from load_set_aside where home in plan.homes
 union all select key from plan.chosen
 union all select home from plan.homes
 union all select subject from plan.merges where home in plan.homes;
 delete from load_set_aside where home in plan.homes;
+delete from load_needs where home in plan.homes;
 delete from load_standing where n in gone;
 
 -- name: add_retired_identifiers
 insert or ignore into load_identifiers
-select n, iif(subject glob '10.*', 'doi', iif(subject glob 'OL*', 'openlibrary', 'openalex')), subject
+select n, case substr(subject, 1, 1) when '1' then 'doi' when '9' then 'isbn' when 'W' then 'openalex' else 'openlibrary' end,
+    subject
 from load_merges cross join load_publications on id = home where n > :before;
 
 -- name: copy_all_listed
@@ -33,36 +40,59 @@ create temp table relisted as
 select key from ledger.listed where seq > :listed_seen
 union select key from ledger.misses cross join ledger.listed using (key, source) where misses.seq > :misses_seen;
 insert into load_stale_years select distinct unit, year from load_listed where key in relisted;
-delete from load_listed where key in relisted;
+delete from load_listed where key in relisted and source != '*';
 insert into load_listed
 select key, unit, source, year,
     (select count(*) from ledger.misses as m where m.key = l.key and m.source = l.source and m.at >= l.at) >= :denials
 from ledger.listed as l where key in relisted and is_present;
 insert or ignore into touched select key from relisted;
-insert or ignore into load_touched select key from touched;
+insert or ignore into touched
+select key from ledger.misses where seq > :misses_seen union all select key from ledger.acquired where seq > :acquired_seen;
+
+-- name: copy_answers
+insert or ignore into load_misses select key, source from ledger.misses where seq > :misses_seen;
+insert or replace into load_acquired select key, reason from ledger.acquired where seq > :acquired_seen;
+
+-- name: note_voters
+create temp table voted as select n from load_standing where scope is not null;
 
 -- name: place_all
--- In scope is what a listing in scope names, and what itself names a journal in scope.
+-- In scope is what a listing in scope names, and what itself names a journal or book in scope.
 delete from load_standing;
 insert into load_standing
-select n, min(scope) from (
-    select i.n, u.scope from load_units as u cross join load_listed as l using (unit)
+select n, min(scope), iif(min(scope) is null, min(reason), null) from (
+    select i.n, u.scope, null as reason from load_units as u cross join load_listed as l using (unit)
     cross join load_identifiers as i on i.value = l.key
     where coalesce(l.year >= u.from_year, true)
     union all
-    select i.n, u.scope from load_units as u cross join load_identifiers as i on i.value = u.unit
+    select i.n, u.scope, null from load_units as u cross join load_identifiers as i on i.value = u.unit
     where u.from_year = 0 or (select coalesce(year >= u.from_year, true) from load_publications where n = i.n)
+    union all
+    select i.n, null, a.reason from load_acquired as a cross join load_identifiers as i on i.value = a.key
 ) group by n;
+
+-- name: touch_new_voters
+insert or ignore into touched select id from load_publications where n in (
+    select n from voted except select n from load_standing where scope is not null
+) or n in (
+    select n from load_standing where scope is not null except select n from voted
+);
 
 -- name: place_touched
 create temp table placing as select distinct n from load_identifiers where value in touched;
 delete from load_standing where n in placing;
 insert into load_standing
-select n, min(scope) from (
-    select i.n, u.scope from load_identifiers as i cross join load_listed as l on l.key = i.value
+select n, min(scope), iif(min(scope) is null, min(reason), null) from (
+    select i.n, u.scope, null as reason from load_identifiers as i cross join load_listed as l on l.key = i.value
     cross join load_units as u using (unit)
     where i.n in placing and coalesce(l.year >= u.from_year, true)
     union all
-    select i.n, u.scope from load_identifiers as i cross join load_units as u on u.unit = i.value
+    select i.n, u.scope, null from load_identifiers as i cross join load_units as u on u.unit = i.value
     where i.n in placing and (select coalesce(year >= u.from_year, true) from load_publications where n = i.n)
+    union all
+    select i.n, null, a.reason from load_identifiers as i cross join load_acquired as a on a.key = i.value
+    where i.n in placing
 ) group by n;
+
+-- name: end
+insert or ignore into load_touched select key from touched;

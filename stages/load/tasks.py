@@ -5,21 +5,23 @@ order, the partners (all but Crossref's own record) are read first and put by; e
 then made when its leading record comes past.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
 
+from stages.load.corrections import Correction, apply_corrections
 from stages.load.merge import merge
 from stages.load.readers import READERS
 from stages.load.rows import Rows
 from stages.load.rules import SOURCES, Rules
-from stages.model.record import Record, RejectedError
+from stages.model.record import Record, RejectedError, Relation
 from stages.store.cache.envelope import DamagedError
 from stages.store.cache.tiers import Address, Tiers
 
 Damage = list[tuple[Address, str]]
+Related = dict[str, dict[str, bytes]]  # for a record's key, the records that it names
 
 
 class Reading(msgspec.Struct, array_like=True, gc=False):
@@ -32,9 +34,10 @@ class Reading(msgspec.Struct, array_like=True, gc=False):
 class Publication(NamedTuple):
     home: str
     lead: Address | None
-    partners: list[tuple[bytes, bool]]  # encoded readings, best first, and whether a merge retired each
+    partners: list[tuple[bytes, str | None]]  # encoded readings, best first, each with the id that retired it
 
 
+_BY_CORRECTION = ("correction", "corrections.csv excludes it")
 _decode_reading = msgspec.msgpack.Decoder(Reading).decode
 
 
@@ -42,50 +45,61 @@ _decode_reading = msgspec.msgpack.Decoder(Reading).decode
 class Loader:
     tiers: Tiers
     rules: Rules
+    corrections: Mapping[str, Sequence[Correction]]
 
-    def _read(self, addresses: Sequence[Address], damage: Damage) -> dict[Address, Reading]:
+    def _read(self, addresses: Sequence[Address], related: Related, damage: Damage) -> dict[Address, Reading]:
         readings = {}
         for address, body in self.tiers.read(addresses):
             if isinstance(body, DamagedError):
                 damage.append((address, str(body)))
                 continue
             try:
-                readings[address] = Reading(address.source, address.key, READERS[address.source](body))
+                readings[address] = Reading(
+                    address.source, address.key, READERS[address.source](body, related.get(address.key, {}))
+                )
             except RejectedError as error:
                 readings[address] = Reading(address.source, address.key, None, str(error))
         return readings
 
-    def read_partners(self, addresses: Sequence[Address]) -> tuple[list[tuple[str, str, bytes]], Damage]:
+    def read_partners(
+        self, task: tuple[Sequence[Address], Related]
+    ) -> tuple[list[tuple[str, str, bytes]], Damage]:
         damage: Damage = []
-        readings = self._read(addresses, damage).values()
+        readings = self._read(*task, damage).values()
         return [(each.source, each.key, msgspec.msgpack.encode(each)) for each in readings], damage
 
     def make_rows(self, task: tuple[int, Sequence[Publication]]) -> tuple[bytes, Damage]:
         first, publications = task
         damage: Damage = []
-        leads = self._read([each.lead for each in publications if each.lead], damage)
+        leads = self._read([each.lead for each in publications if each.lead], {}, damage)
         rows = Rows()
         for n, (home, lead, partners) in enumerate(publications, first):
-            readings = [(leads[lead], False)] if lead in leads else []
-            readings += [(_decode_reading(encoded), is_retired) for encoded, is_retired in partners]
+            readings: list[tuple[Reading, str | None]] = [(leads[lead], None)] if lead in leads else []
+            readings += [(_decode_reading(encoded), prime) for encoded, prime in partners]
             self._add(rows, n, home, readings)
         return rows.pack(), damage
 
-    def _add(self, rows: Rows, n: int, home: str, readings: list[tuple[Reading, bool]]) -> None:
+    def _add(self, rows: Rows, n: int, home: str, readings: list[tuple[Reading, str | None]]) -> None:
         parts = []
-        living = {each.source for each, is_retired in readings if each.record and not is_retired}
-        for reading, is_retired in readings:
+        living = {each.source for each, prime in readings if each.record and not prime}
+        for reading, prime in readings:
             if reading.record is None:
                 rows.set_aside(home, reading.source, reading.key, "rejected", None, reading.rejection)
-            elif is_retired and reading.source in living:
+            elif prime and reading.source in living:
                 rows.set_aside(home, reading.source, reading.key, "merged", None, f"merged into {home}")
             else:
+                if prime:  # a DOI of its own keeps it a publication, of the survivor's work
+                    reading.record.relations += (Relation("is-same-as", prime),)
                 parts.append(reading.record)
         if not parts:
             return
         parts.sort(key=lambda part: SOURCES.index(part.source))
         record, borrowed = merge(parts, self.rules)
-        if exclusion := self.rules.exclusion(record):
+        is_excluded = None
+        if corrections := self.corrections.get(home):
+            record, borrowed, is_excluded = apply_corrections(record, borrowed, corrections)
+        exclusion = self.rules.exclusion(record) if is_excluded is None else is_excluded and _BY_CORRECTION
+        if exclusion:
             for part in parts:
                 rows.set_aside(home, part.source, part.key, "excluded", *exclusion)
         else:

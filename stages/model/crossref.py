@@ -9,7 +9,8 @@ import msgspec
 from stages.model import jsonbytes
 from stages.model.dates import DateParts, partial_date
 from stages.model.facts import Entity, Facts, Source, text_or_none, texts
-from stages.model.identifiers import parse_doi, parse_issn, scheme_of
+from stages.model.identifiers import parse_doi, parse_isbn, parse_issn, scheme_of
+from stages.model.record import BOOK_TYPES
 
 
 def _date_time(stamp: Any) -> str:
@@ -28,6 +29,8 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
 
     DOI: Any = None
     ISSN: Any = None
+    ISBN: Any = None
+    type: Any = None
     title: Any = None
     issued: Any = None
     published_print: Any = None
@@ -43,6 +46,14 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
     @property
     def issns(self) -> set[str]:
         return {issn for text in texts(self.ISSN) if (issn := parse_issn(text))}
+
+    @property
+    def isbns(self) -> set[str]:
+        return {isbn for text in texts(self.ISBN) if (isbn := parse_isbn(text))}
+
+    @property
+    def is_book(self) -> bool:
+        return text_or_none(self.type) in BOOK_TYPES
 
     @property
     def year(self) -> int | None:
@@ -70,7 +81,7 @@ class Brief(msgspec.Struct, rename="kebab", gc=False):
         return _date_time(self.deposited) + suffix
 
 
-LISTED_FIELDS = "DOI,ISSN,issued,published-print,created,deposited,updated-by"
+LISTED_FIELDS = "DOI,ISSN,ISBN,issued,published-print,created,deposited,updated-by"
 
 
 def describe(asked: str, body: bytes) -> Facts:
@@ -78,7 +89,10 @@ def describe(asked: str, body: bytes) -> Facts:
     if scheme_of(asked) == "issn":
         title = next(iter(texts(brief.title)), None)
         return Facts(asked, entity=Entity.VENUE, title=title, tags=tuple(sorted(brief.issns | {asked})))
-    return Facts(brief.doi or asked, _date_time(brief.indexed), mark=brief.mark)
+    facts = Facts(brief.doi or asked, _date_time(brief.indexed), mark=brief.mark)
+    if brief.is_book:
+        facts.title, facts.tags = next(iter(texts(brief.title)), None), tuple(sorted(brief.isbns))
+    return facts
 
 
 CROSSREF = Source(

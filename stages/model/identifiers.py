@@ -51,6 +51,10 @@ def parse_isbn(text: str) -> str | None:
     return str(isbn.to_isbn13(isbn.compact(number))) if isbn.is_valid(number) else None
 
 
+def isbn_forms(isbn13: str) -> tuple[str, ...]:
+    return (isbn13, str(isbn.to_isbn10(isbn13))) if isbn13.startswith("978") else (isbn13,)
+
+
 def parse_orcid(text: str) -> str | None:
     found = _ORCID.search(text.strip().upper()[-21:])
     # ISO 7064 MOD 11-2 weighs digits by powers of 2. So does base 13, modulo 11, and int() is fast.

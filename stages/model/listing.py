@@ -1,6 +1,6 @@
 """What a source says exists, and whether that adds up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -33,6 +33,7 @@ class Page:
     cursor: str | None
     is_full: bool
     day: str  # when it was served, by the earlier of the source's clock and ours
+    records: Sequence[tuple[str, bytes]] = ()  # whole ones that came with it, so that nobody asks twice
 
 
 @dataclass

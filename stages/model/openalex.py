@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 
 from stages.model import jsonbytes
-from stages.model.facts import Facts, Source, text_or_none
-from stages.model.identifiers import parse_doi, parse_openalex
+from stages.model.facts import Entity, Facts, Source, text_or_none, texts
+from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
+from stages.model.targets import search_key
 
 
 class Brief(msgspec.Struct, gc=False):
@@ -15,6 +16,8 @@ class Brief(msgspec.Struct, gc=False):
     id: Any = None
     doi: Any = None
     updated_date: Any = None
+    display_name: Any = None
+    issn: Any = None
 
     @property
     def key(self) -> str | None:
@@ -25,10 +28,33 @@ class Brief(msgspec.Struct, gc=False):
         # OpenAlex puts the resolver in front and encodes nothing.
         return parse_doi(self.doi.removeprefix("https://doi.org/")) if isinstance(self.doi, str) else None
 
+    @property
+    def issns(self) -> set[str]:
+        return {issn for text in texts(self.issn) if (issn := parse_issn(text))}
+
+    def answers_search(self, key: str) -> bool:
+        return bool(self.key) and search_key(text_or_none(self.display_name) or "") == key
+
+
+class _Results(msgspec.Struct):
+    results: list[Brief]
+
 
 def describe(asked: str, body: bytes) -> Facts:
+    if asked.startswith(search_key("")):
+        matches = {
+            venue.key or ""
+            for venue in jsonbytes.decode(body, _Results).results
+            if venue.answers_search(asked)
+        }
+        return Facts(asked, entity=Entity.OTHER, tags=tuple(sorted(matches)))
     brief = jsonbytes.decode(body, Brief)
-    return Facts(brief.key or asked, text_or_none(brief.updated_date) or "", subject=brief.own_doi)
+    key, stamp = brief.key or asked, text_or_none(brief.updated_date) or ""
+    if key.startswith("S"):
+        return Facts(
+            key, stamp, Entity.VENUE, title=text_or_none(brief.display_name), tags=tuple(sorted(brief.issns))
+        )
+    return Facts(key, stamp, subject=brief.own_doi)
 
 
 OPENALEX = Source(

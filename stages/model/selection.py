@@ -2,8 +2,15 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from stages.model.journals import Journal
+if TYPE_CHECKING:  # the command line imports this module, and must start quickly
+    from stages.model.targets import Target
+
+# In the order in which they are fetched.
+WORKLISTS = ("journals", "dois", "repairs", "parity", "books", "cited", "refresh")
+# What is left of these waits for another day without making the run incomplete.
+OPTIONAL_WORKLISTS = frozenset({"cited", "refresh"})
 
 
 @dataclass(frozen=True)
@@ -11,16 +18,20 @@ class Selection:
     sources: tuple[str, ...] = ()
     journals: tuple[str, ...] = ()
     years: tuple[int, ...] = ()
+    worklists: tuple[str, ...] = ()
     force: bool = False
 
     @property
     def is_narrowed(self) -> bool:
-        return bool(self.sources or self.journals or self.years)
+        return bool(self.sources or self.journals or self.years or self.worklists)
 
     def takes_source(self, source: str) -> bool:
         return not self.sources or source in self.sources
 
-    def takes_journal(self, journal: Journal) -> bool:
+    def takes_worklist(self, name: str) -> bool:
+        return not self.worklists or name in self.worklists
+
+    def takes_journal(self, journal: "Target") -> bool:
         return not self.journals or any(map(journal.is_named, self.journals))
 
     def takes_line(self, journals: Container[str], source: str, journal: str, year: str) -> bool:

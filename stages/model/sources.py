@@ -4,8 +4,9 @@ from stages.model import jsonbytes
 from stages.model.crossref import CROSSREF
 from stages.model.facts import Source
 from stages.model.openalex import OPENALEX
+from stages.model.openlibrary import OPENLIBRARY
 
-SOURCES: dict[str, Source] = {"crossref": CROSSREF, "openalex": OPENALEX}
+SOURCES: dict[str, Source] = {"crossref": CROSSREF, "openalex": OPENALEX, "openlibrary": OPENLIBRARY}
 
 
 def same_but_for_volatile(source: Source, old: bytes, new: bytes) -> bool:

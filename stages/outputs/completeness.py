@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from stages.model.problems import Report
+from stages.model.targets import scope_name
 from stages.store.corpus import open_for_reading
 from stages.store.workspace import Workspace
 
@@ -13,10 +14,9 @@ def judge_coverage(workspace: Workspace) -> Report:
         for scope, title, missing in db.execute(
             "select scope, title, sum(missing) from coverage where status = 'incomplete' and missing group by scope"
         ):
-            name = f"{title} ({scope})" if title else scope
             report.shortfall(
                 f"coverage:{scope}",
-                f"{name}: {missing:,} of its works {'is' if missing == 1 else 'are'} missing. "
+                f"{scope_name(scope, title)}: {missing:,} of its works {'is' if missing == 1 else 'are'} missing. "
                 "If that lasts, `gleanery accept` stops this alert.",
                 missing,
             )

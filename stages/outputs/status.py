@@ -35,6 +35,8 @@ class Status:
     hours_left: float | None = None
     failing: list[dict[str, Any]] = field(default_factory=list)
     settled_misses: int = 0
+    acquired: int = 0
+    cited_backlog: int = 0
     spent_today_usd: float = 0.0
     spent_usd: float = 0.0
     problems: list[dict[str, Any]] = field(default_factory=list)
@@ -111,7 +113,9 @@ def describe(status: Status) -> Iterator[str]:
     yield line("Last complete", "never" if age is None else f"{_duration(age)} ago")
     yield line("Held", f"{status.publications:,} publications, {status.in_scope:,} in scope")
     unlisted = f", {status.scopes_unlisted:,} not listed to the end" if status.scopes_unlisted else ""
-    yield line("Journals", f"{status.scopes_complete:,} of {status.scopes:,} complete{unlisted}")
+    yield line(
+        "Complete", f"{status.scopes_complete:,} of {status.scopes:,} journals, books and lists{unlisted}"
+    )
     yield line("Coverage", counts(status.coverage))
     if status.set_aside:
         yield line("Set aside", counts(status.set_aside))
@@ -120,6 +124,11 @@ def describe(status: Status) -> Iterator[str]:
     if status.waiting:
         left = "" if status.hours_left is None else f"; about {_duration(status.hours_left)} of fetching left"
         yield line("To fetch", counts({f"from {source}": n for source, n in status.waiting.items()}) + left)
+    if status.acquired or status.cited_backlog:
+        yield line(
+            "Beyond scope",
+            f"{status.acquired:,} acquired; {status.cited_backlog:,} more are cited twice or more",
+        )
     if status.settled_misses:
         yield line(
             "Not found", f"{status.settled_misses:,} identifiers, asked for again at growing intervals"

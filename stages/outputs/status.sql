@@ -2,6 +2,8 @@
 select
     (select count(*) from load_publications) as publications,
     (select count(*) from load_standing where scope is not null) as in_scope,
+    (select count(*) from load_standing where acquired is not null) as acquired,
+    (select count(*) from enrich_wanted) as cited_backlog,
     (select count(*) from load_notes) as record_notes,
     (select count(*) from load_scopes) as scopes,
     (select count(*) from (select 1 from enrich_coverage group by scope having min(status = 'complete')))

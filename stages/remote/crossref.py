@@ -9,9 +9,10 @@ import msgspec
 
 from stages.model import jsonbytes
 from stages.model.crossref import LISTED_FIELDS, Brief
-from stages.model.identifiers import parse_doi
+from stages.model.identifiers import isbn_forms, parse_doi, scheme_of
 from stages.model.listing import Item, Page, Window
 from stages.model.outcomes import Absent, Found, Outcome
+from stages.model.record import BOOK_TYPES
 from stages.remote.client import Client, Send
 from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.pacer import Pacer
@@ -23,6 +24,7 @@ from stages.store.settings import Settings
 T = TypeVar("T")
 _ROWS = 1000
 _MOST_HOPS = 5
+_MOST_BOOKS = 50  # under one ISBN
 
 
 class _Facet(msgspec.Struct):
@@ -47,6 +49,8 @@ class _Single(msgspec.Struct):
 
 
 class Crossref:
+    has_change_feed = True
+    targets_a_check = 150
     batch_size = 50
     batch_bytes = 3600  # of a URL that must stay under 4,000
 
@@ -86,7 +90,7 @@ class Crossref:
         filters = _filters(units, window)
         message, records, day = self._list(filters, select=LISTED_FIELDS, rows=_ROWS, cursor=cursor or "*")
         items = [
-            Item(doi, frozenset(b.issns), b.year, b.mark, b.window_year, b.created_day)
+            Item(doi, frozenset(b.issns | b.isbns), b.year, b.mark, b.window_year, b.created_day)
             for b, _ in records
             if (doi := b.doi)
         ]
@@ -112,13 +116,16 @@ class Crossref:
         return [self._get(f"{self._base}/journals/{issn}", "single", read)]
 
     def batch_kind(self, key: str) -> str | None:
-        return None if "," in key else "doi"  # filters are split after decoding
+        # Filters are split after decoding, so a comma cannot be protected.
+        return "doi" if scheme_of(key) == "doi" and "," not in key else None
 
     def find_many(self, keys: Sequence[str]) -> list[Found]:
         _, records, _ = self._list([f"doi:{key}" for key in keys], rows=len(keys))
         return [Found(doi, record) for brief, record in records if (doi := brief.doi) and doi in keys]
 
     def find_one(self, key: str) -> list[Outcome]:
+        if scheme_of(key) == "isbn":
+            return self._find_books(key)
         doi = key
         for _ in range(_MOST_HOPS):
             answer = self._get(f"{self._base}/works/{segment(doi)}", "single", partial(_read_work, doi))
@@ -131,9 +138,19 @@ class Crossref:
             doi = answer
         raise RequestError("its redirects do not end")
 
+    def _find_books(self, isbn: str) -> list[Outcome]:
+        filters = [*_filters([isbn], Window()), *(f"type:{kind}" for kind in sorted(BOOK_TYPES))]
+        message, records, _ = self._list(filters, rows=_MOST_BOOKS)
+        books: list[Outcome] = [Found(isbn, record, brief.doi) for brief, record in records if brief.doi]
+        if not books and message.total_results:
+            raise RequestError("the reply promised a book and gave none")
+        return books or [Absent(isbn)]
+
 
 def _filters(units: Sequence[str], window: Window) -> list[str]:
-    filters = [f"issn:{unit}" for unit in units]
+    filters = [f"issn:{unit}" for unit in units if scheme_of(unit) == "issn"]
+    # A record is found only by the form in which it was deposited.
+    filters += [f"isbn:{form}" for unit in units if scheme_of(unit) == "isbn" for form in isbn_forms(unit)]
     years = None if window.year is None else (f"{window.year:04}",) * 2
     for name, bounds in (("pub", years), ("created", window.created), ("index", window.changed)):
         if bounds:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, TypeVar
@@ -11,9 +11,11 @@ import msgspec
 
 from stages.model import jsonbytes
 from stages.model.identifiers import scheme_of
+from stages.model.listing import Item, Page, Window
 from stages.model.money import CREDITS_A_DOLLAR
 from stages.model.openalex import Brief
 from stages.model.outcomes import Absent, Found, Outcome
+from stages.model.targets import search_key
 from stages.remote.budget import Budget
 from stages.remote.client import Client, Send
 from stages.remote.errors import RequestError, UnusableReplyError
@@ -28,6 +30,7 @@ T = TypeVar("T")
 _PER_PAGE = 100
 _AUTHORS_IN_LISTS = 100
 _MOST_HOPS = 5
+_MOST_PAGED = 10_000
 
 
 class _Meta(msgspec.Struct):
@@ -40,9 +43,19 @@ class _List(msgspec.Struct):
     results: list[msgspec.Raw]
 
 
+class _Group(msgspec.Struct):
+    key: str | int | None
+    count: int
+
+
+class _Groups(msgspec.Struct):
+    group_by: list[_Group]
+
+
 class _Work(Brief):
     authorships: Any = None
     is_authors_truncated: Any = None
+    publication_year: Any = None
 
     @property
     def may_be_cut(self) -> bool:
@@ -65,6 +78,8 @@ class _Account(msgspec.Struct):
 
 
 class OpenAlex:
+    has_change_feed = False  # none that is free
+    targets_a_check = 100
     batch_size = _PER_PAGE
     batch_bytes = 7600  # of a request line that must stay under 8,190
 
@@ -77,11 +92,15 @@ class OpenAlex:
         )
         self.budget = Budget(spend, 10_000 if key else 1_000, own.daily_budget_usd)
         self._base = own.base_url
-        self._account_is_unread = bool(key)
+        self._has_key = self._account_is_unread = bool(key)
         self._account_lock = threading.Lock()
 
-    def _get(self, url: str, kind: str, read: Callable[[Reply], T]) -> T:
+    def _get(
+        self, url: str, kind: str, read: Callable[[Reply], T], before: Callable[[], None] | None = None
+    ) -> T:
         def pay(send: Send) -> Reply:
+            if before and self.budget.can_pay(kind):
+                before()
             reply = self.budget.pay(kind, send)
             if reply.status == 429 and b"Plan upgrade required" in reply.body:
                 raise RequestError("it needs a paid OpenAlex plan")
@@ -103,6 +122,75 @@ class OpenAlex:
                 self.budget.learn(*(round(amount * CREDITS_A_DOLLAR) for amount in dollars))
                 self.client.pacer.follow("", limits.per_second_limits.all_requests)
 
+    def _list(self, query: Mapping[str, object]) -> tuple[_List, list[bytes], str]:
+        url = with_query(f"{self._base}/works", query)
+        return self._get(
+            url, "list", lambda reply: (*reply.records(_List, lambda own: own.results), reply.day)
+        )
+
+    def filter_bytes(self, units: Sequence[str]) -> int:
+        return sum(len(unit) + 3 for unit in units)
+
+    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
+        """Whole records, since a page costs the same with them as without."""
+        query = {"filter": _filter(units, window), "per_page": _PER_PAGE, "sort": "publication_date"}
+        # Without a key a cursor gives one page only; numbered pages reach 10,000 works.
+        number = int(cursor) if cursor and cursor.isdecimal() else None if cursor or self._has_key else 1
+        listing, records, day = self._list(
+            {**query, "page": number, "cursor": None if number else cursor or "*"}
+        )
+        following = listing.meta.next_cursor
+        if number:
+            following = str(number + 1) if number * _PER_PAGE < min(listing.meta.count, _MOST_PAGED) else None
+        items, whole = [], []
+        for record in records:
+            if key := (work := _work(record)).key:
+                year = work.publication_year if isinstance(work.publication_year, int) else None
+                items.append(Item(key, frozenset(), year, "", year))
+                whole += [] if work.may_be_cut else [(key, record)]
+        return Page(items, listing.meta.count, following, len(records) >= _PER_PAGE, day, whole)
+
+    def count(self, units: Sequence[str], window: Window) -> int:
+        return self._list({"filter": _filter(units, window), "per_page": 1, "select": "id"})[0].meta.count
+
+    def count_by_year(self, units: Sequence[str]) -> dict[int, int]:
+        url = with_query(
+            f"{self._base}/works", {"filter": _filter(units, Window()), "group_by": "publication_year"}
+        )
+        groups = self._get(url, "list", lambda reply: reply.records(_Groups, lambda _: [])[0]).group_by
+        return {int(str(group.key)): group.count for group in groups if str(group.key).isdecimal()}
+
+    def find_venue(self, issn: str) -> list[Outcome]:
+        def read(reply: Reply) -> Outcome:
+            if reply.status == 404:
+                return Absent(issn)
+            venue, _ = reply.records(Brief, lambda _: [])
+            if not (venue.key or "").startswith("S") or issn not in venue.issns:
+                raise UnusableReplyError("the reply is not about that journal")
+            return Found(issn, reply.body)
+
+        return [self._get(f"{self._base}/sources/issn:{issn}", "single", read)]
+
+    def search_venues(self, title: str, before: Callable[[], None]) -> list[tuple[str, bytes]]:
+        """The records of the exact matches, then the whole reply. `before` is called for each attempt."""
+        key = search_key(title)
+
+        def read(reply: Reply) -> list[tuple[str, bytes]]:
+            _, records = reply.records(_List, lambda own: own.results)
+            if not all(record.startswith(b"{") for record in records):
+                raise UnusableReplyError("the reply is not a list of journals")
+            matches = [
+                (venue.key or "", record)
+                for record in records
+                if (venue := _work(record)).answers_search(key)
+            ]
+            return [*matches, (key, reply.body)]
+
+        # Lower-case words alone, so that nothing in a title is read as an operator.
+        words = " ".join(re.findall(r"\w+(?:'\w+)*", title.lower()))
+        url = with_query(f"{self._base}/sources", {"search": words, "per_page": _PER_PAGE})
+        return self._get(url, "search", read, before)
+
     def batch_kind(self, key: str) -> str | None:
         # A filter's value is decoded before it is split, so these characters cannot be protected.
         return None if re.search(r'[,|"+\s]', key) else scheme_of(key)
@@ -112,11 +200,8 @@ class OpenAlex:
         query = {"filter": f"{'doi' if by_doi else 'ids.openalex'}:{'|'.join(keys)}", "per_page": _PER_PAGE}
         records: list[bytes] = []
         for page in (None, 2, 3):  # works that share a DOI can overflow the first
-            url = with_query(f"{self._base}/works", {**query, "page": page})
             try:
-                listing, more = self._get(
-                    url, "list", lambda reply: reply.records(_List, lambda own: own.results)
-                )
+                listing, more, _ = self._list({**query, "page": page})
             except RequestError:
                 if not records:
                     raise
@@ -139,6 +224,11 @@ class OpenAlex:
                 return [answer]
             path = answer
         raise RequestError("its redirects do not end")
+
+
+def _filter(units: Sequence[str], window: Window) -> str:
+    year = "" if window.year is None else f",publication_year:{window.year}"
+    return f"primary_location.source.id:{'|'.join(units)}{year}"
 
 
 def _work(record: bytes) -> _Work:

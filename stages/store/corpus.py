@@ -14,12 +14,13 @@ from stages.store.workspace import Workspace
 VERSION = 1
 SCHEMA = Path(__file__).parent / "schema"
 
+_EMPTY_AT_FIRST = ("tables", "containers", "views")
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 
 @cache
-def schema(part: str) -> str:
-    return (SCHEMA / f"{part}.sql").read_text(encoding="utf-8")
+def schema(*parts: str) -> str:
+    return "".join((SCHEMA / f"{part}.sql").read_text(encoding="utf-8") for part in parts)
 
 
 def create(path: Path) -> sqlite3.Connection:
@@ -28,7 +29,7 @@ def create(path: Path) -> sqlite3.Connection:
     db = sql.connect(path, VERSION)
     db.executescript(
         f"pragma journal_mode = off; pragma synchronous = off; pragma user_version = {VERSION};"
-        f"pragma cache_size = -24000; pragma threads = 2; {schema('rows')} {schema('tables')} {schema('views')}"
+        f"pragma cache_size = -24000; pragma threads = 2; {schema('rows', *_EMPTY_AT_FIRST)}"
     )
     return db
 
@@ -60,7 +61,7 @@ def corpus_or_empty(workspace: Workspace) -> Iterator[sqlite3.Connection]:
         db = open_for_reading(workspace)
     else:
         db = sqlite3.connect(":memory:")
-        db.executescript("".join(map(schema, ("rows", "tables", "indexes", "views"))))
+        db.executescript(schema("rows", *_EMPTY_AT_FIRST, "indexes"))
     with closing(db):
         yield db
 

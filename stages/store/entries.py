@@ -48,6 +48,7 @@ class Proof(Entry):
     walked: str | None = None  # the day on which the last full listing began
     promised: int = 0
     gaps: tuple[tuple[int | None, int], ...] = ()  # records promised and not listed, by year
+    off_by: int = 0  # between the total and the distinct ids, where that is no known shortfall
     cursor: str | None = None  # where an interrupted first listing goes on
     empty_days: int = 0  # on how many days running it had nothing at all
 
@@ -73,6 +74,25 @@ class Aliased(Entry):
     source: str
     key: str
     prime: str
+    at: str
+
+
+class IsbnAliased(Aliased, tag="isbn-answered"):
+    """The edition or book that a source gave for an ISBN."""
+
+    folder = "isbns"
+
+
+class IsbnMissed(Missed, tag="isbn-missed"):
+    folder = "isbn-misses"
+
+
+class Acquired(Entry):
+    """A work outside the user's lists is taken on: as `cited`, or as a chapter's `container`."""
+
+    folder = "acquisitions"
+    key: str
+    reason: str
     at: str
 
 
@@ -104,4 +124,18 @@ class Acknowledged(Entry):
     at: str
 
 
-AnyEntry = Listed | Delisted | Paired | Proof | Missed | Checked | Aliased | Lost | Spent | Acknowledged
+AnyEntry = (
+    Listed
+    | Delisted
+    | Paired
+    | Proof
+    | Missed
+    | Checked
+    | Aliased
+    | IsbnAliased
+    | IsbnMissed
+    | Acquired
+    | Lost
+    | Spent
+    | Acknowledged
+)

@@ -115,7 +115,7 @@ class Ledger:
 
     def _index(self, name: str, entries: Sequence[Entry], end: int) -> None:
         for kind, group in groupby(entries, type):
-            self.db.executemany(SQL[kind.__name__.lower()], map(_columns, group))
+            self.db.executemany(SQL[kind.__name__.lower().removeprefix("isbn")], map(_columns, group))
         self.db.execute("insert or replace into manifests values (?, ?)", (name, end))
 
     def standings(self, source: str, keys: Iterable[str]) -> dict[str, Standing]:

@@ -15,7 +15,8 @@ create table answers (
 create unique index answers_by_key on answers (key, source, fetched);
 create index answers_by_subject on answers (subject) where subject is not null;
 create index answers_working on answers (fetched) where pack is null;
-create index answers_by_age on answers (coalesce(checked, fetched)) where source = 'openalex' and is_current;
+create index answers_by_age on answers (coalesce(checked, fetched))
+    where source in ('openalex', 'openlibrary') and is_current;
 create table tags (tag text, seq integer, primary key (tag, seq)) without rowid;
 create index tags_by_answer on tags (seq);
 
@@ -45,6 +46,10 @@ create view live_aliases as select * from aliases where not exists (
     select 1 from answers where answers.key = aliases.key and answers.source = aliases.source
         and is_current and coalesce(checked, fetched) > aliases.at
 );
+create index aliases_by_prime on aliases (prime);
+create table acquired (
+    seq integer primary key autoincrement, key text not null unique, reason text not null, at text not null
+);
 create table losses (key text, source text, fetched text, at text, primary key (key, source, fetched)) without rowid;
 create table spend (source text, day text, credits integer not null, primary key (source, day)) without rowid;
 create table acknowledged (key text primary key, size integer not null, at text not null) without rowid;
@@ -54,7 +59,8 @@ create table failures (source text, key text, reason text, at text, primary key 
 create table problems (stage text, key text, kind text, message text, size integer, primary key (stage, key));
 create table progress (source text primary key, waiting integer not null, per_second real) without rowid;
 create table runs (
-    id integer primary key, command text not null, started text not null, ended text, exit_status integer
+    id integer primary key, command text not null, started text not null, ended text, exit_status integer,
+    searches integer not null default 0
 );
 
 -- name: listed
@@ -71,6 +77,8 @@ insert or replace into misses (source, key, at) values (?, ?, ?)
 update answers set checked = ?3 where source = ?1 and key = ?2 and is_current and fetched <= ?3
 -- name: aliased
 insert or replace into aliases (source, key, prime, at) values (?, ?, ?, ?)
+-- name: acquired
+insert or replace into acquired (key, reason, at) values (?, ?, ?)
 -- name: lost
 insert or replace into losses (source, key, fetched, at) values (?, ?, ?, ?)
 -- name: spent

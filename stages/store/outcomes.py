@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import assert_never
 
+from stages.model.identifiers import scheme_of
 from stages.model.outcomes import Absent, Failed, Found, Outcome
 from stages.store import clock
-from stages.store.entries import Aliased, Entry, Missed
+from stages.store.entries import Aliased, Entry, IsbnAliased, IsbnMissed, Missed
 from stages.store.session import Session
 
 
@@ -18,15 +19,19 @@ def keep_outcomes(session: Session, source: str, outcomes: Sequence[Outcome]) ->
             case Found(key, body, prime):
                 records.append((prime or key, body))
                 if prime:
-                    entries.append(Aliased(source, key, prime, clock.now()))
+                    entries.append(
+                        (IsbnAliased if scheme_of(key) == "isbn" else Aliased)(
+                            source, key, prime, clock.now()
+                        )
+                    )
             case Absent(key):
-                entries.append(Missed(source, key, clock.now()))
+                entries.append((IsbnMissed if scheme_of(key) == "isbn" else Missed)(source, key, clock.now()))
             case Failed(key, reason):
                 failures[key] = reason
             case _:
                 assert_never(outcome)
     new = session.cache.put(source, records) if records else 0
-    session.ledger.record(entries)
+    session.ledger.record(sorted(entries, key=lambda entry: entry.folder))
     session.ledger.note_failures(source, (outcome.key for outcome in outcomes), failures)
     absent = len(outcomes) - len(records) - len(failures)
     return Counter(fetched=new, unchanged=len(records) - new, absent=absent, failed=len(failures))

@@ -1,52 +1,101 @@
 """The user's lists, resolved against what the cache knows of each journal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stages.model.errors import SettingsError
-from stages.model.identifiers import scheme_of
-from stages.model.journals import Journal, Venue, group_journals
+from stages.model.scope import JournalRow
 from stages.model.selection import Selection
+from stages.model.targets import Target, Venue, group_books, group_journals, search_key
 from stages.store.ledger import Ledger
+from stages.store.proofs import joint_proof
 from stages.store.session import Session
+from stages.store.sql import json_list
+
+_TAGS = "(select group_concat(tag) from tags as own where own.seq = answers.seq)"
 
 
 @dataclass(frozen=True)
 class Scope:
-    journals: list[Journal]
+    targets: list[Target]
+    dois: dict[str, list[str]]
     from_year: int | None
+    rows: list[JournalRow]  # with the ISSNs that title searches found
 
     @cached_property
-    def issns(self) -> set[str]:
-        return {issn for journal in self.journals for issn in journal.issns}
+    def by_name(self) -> dict[str, Target]:
+        return {name: target for target in self.targets for name in (*target.numbers, target.key)}
 
-    def has_dropped(self, journal: str, year: str) -> bool:
+    def has_dropped(self, scope: str, year: str) -> bool:
         """For a worklist's line. The corpus learns of a narrower scope only at the next load."""
-        if journal in self.issns:
-            return bool(year) and int(year) < (self.from_year or 0)
-        return bool(journal) and scheme_of(journal) == "issn"
+        if target := self.by_name.get(scope):
+            return bool(year) and int(year) < target.first_year(self.from_year)
+        return bool(scope) and scope not in self.dois
 
-    def selected(self, selection: Selection) -> list[Journal]:
+    def selected(self, selection: Selection) -> list[Target]:
         for name in selection.journals:
-            if not any(journal.is_named(name) for journal in self.journals):
+            if not any(target.is_named(name) for target in self.targets):
                 raise SettingsError(f"--journal {name}: no listed journal has that ISSN or title.")
-        return [journal for journal in self.journals if selection.takes_journal(journal)]
+        return [target for target in self.targets if selection.takes_journal(target)]
 
 
 def resolve_scope(session: Session) -> Scope:
-    rows = session.lists.journals
+    ledger, lists = session.ledger, session.lists
+    rows, without_issn = [], []
+    for row in lists.journals:
+        resolved = row if row.issns else _by_title(ledger, row)
+        if isinstance(resolved, JournalRow):
+            rows.append(resolved)
+        else:
+            without_issn.append(resolved)
     issns = {issn for row in rows for issn in row.issns}
-    venues = {issn: venue for issn in issns if (venue := find_venue(session.ledger, "crossref", issn))}
-    pairs = session.ledger.rows("select * from pairs")
-    return Scope(group_journals(rows, venues, pairs), session.settings.from_year)
+    registered, indexed = (find_venues(ledger, source, issns) for source in ("crossref", "openalex"))
+    proofs = ledger.proofs()
+    journals: dict[str, Target] = {}
+    for journal in (
+        group_journals(rows, registered, indexed, ledger.rows("select * from pairs")) + without_issn
+    ):
+        proof = joint_proof(proofs, journal.numbers)
+        is_lacking = proof.empty_days if proof else not session.settings.crossref.enabled
+        venues = sorted(indexed[issn].key for issn in journal.numbers if issn in indexed)
+        if is_lacking and venues:
+            journal = replace(journal, openalex=venues[0])
+        if same := journals.get(journal.openalex or journal.key):
+            numbers = tuple(sorted({*same.numbers, *journal.numbers}))
+            journal = replace(same, numbers=numbers, facts=same.facts + journal.facts)
+        journals[journal.openalex or journal.key] = journal
+    return Scope(
+        [*journals.values(), *group_books(lists.books)], lists.dois, session.settings.from_year, rows
+    )
 
 
-def find_venue(ledger: Ledger, source: str, issn: str) -> Venue | None:
+def _by_title(ledger: Ledger, row: JournalRow) -> JournalRow | Target:
+    title = row.title or ""
+    target = Target(title, title, (), facts=row.facts)
+    current = "from answers where key = ? and source = 'openalex' and is_current"
+    searches = ledger.rows(f"select {_TAGS} {current}", search_key(title))
+    if not searches:
+        return target
+    matches = sorted(searches[0][0].split(",")) if searches[0][0] else []
+    if len(matches) != 1:
+        found = (
+            f"{len(matches)} journals of this name ({', '.join(matches)})"
+            if matches
+            else "no journal of this name"
+        )
+        return replace(target, unresolved=f"OpenAlex has {found}")
+    if issns := ledger.value(f"select {_TAGS} {current}", matches[0]):
+        return replace(row, issns=tuple(sorted(issns.split(","))))
+    return replace(target, key=matches[0], openalex=matches[0])
+
+
+def find_venues(ledger: Ledger, source: str, issns: set[str]) -> dict[str, Venue]:
+    """By ISSN. Of several records with one ISSN, the one that was asked for by it comes last and wins."""
     found = ledger.rows(
-        "select key, title, (select group_concat(tag) from tags as own where own.seq = answers.seq)"
-        " from tags cross join answers using (seq)"
-        " where tag = ?1 and source = ?2 and entity = 'venue' and is_current order by key != ?1, key limit 1",
-        issn,
+        f"select tag, key, title, {_TAGS} from tags cross join answers using (seq)"
+        " where tag in (select value from json_each(?)) and source = ? and entity = 'venue' and is_current"
+        " order by key = tag, key desc",
+        json_list(issns),
         source,
     )
-    return next((Venue(key, title, tuple(sorted(tags.split(",")))) for key, title, tags in found), None)
+    return {issn: Venue(key, title, tuple(sorted(tags.split(",")))) for issn, key, title, tags in found}

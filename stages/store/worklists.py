@@ -11,11 +11,6 @@ from stages.store.files import replacing
 VERSION = 1
 _TITLE = "# gleanery worklist, format "
 
-# In the order in which they are fetched.
-NAMES = ("journals", "repairs", "parity", "refresh")
-# What is left of these waits for another day without making the run incomplete.
-OPTIONAL = frozenset({"refresh"})
-
 
 class Wanted(NamedTuple):
     source: str

@@ -2,7 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
+from itertools import chain
 
+from stages.model.identifiers import scheme_of
 from stages.model.moments import add_days
 from stages.store import clock, sql
 from stages.store.session import Session
@@ -22,15 +24,16 @@ def missing_across_sources(session: Session, corpus: sqlite3.Connection) -> Iter
             yield Wanted(source, doi, reason, journal or "", str(year or ""), standing.token)
 
 
-def stale_at_openalex(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
-    """Oldest first. OpenAlex has no free feed of changes."""
-    now = clock.now()
-    before = add_days(now, 1 - max(1, session.settings.openalex.refresh_days))
-    for (key,) in session.ledger.db.execute(SQL["stale"], (before,)):
-        for journal, year in corpus.execute(SQL["kept"], (key,)).fetchall():
-            standing = session.ledger.standing("openalex", key)
-            if not standing.prime and standing.last_asked < before:
-                yield Wanted("openalex", key, "old", journal or "", str(year or ""), standing.token)
+def stale(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
+    """Oldest first, the records that no free feed of changes covers."""
+    ledger = session.ledger
+    before = add_days(clock.now(), 1 - max(1, session.settings.openalex.refresh_days))
+    unlisted = (("crossref", doi) for (doi,) in corpus.execute(SQL["unlisted"]))
+    for source, key in chain(ledger.db.execute(SQL["stale"], (before,)), unlisted):
+        standing = ledger.standing(source, key)
+        if standing.is_cached and not standing.prime and standing.last_asked < before:
+            for journal, year in corpus.execute(SQL["kept"], (key,)).fetchall():
+                yield Wanted(source, key, "old", journal or "", str(year or ""), standing.token)
 
 
 def moved_at_openalex(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
@@ -47,5 +50,10 @@ def moved_at_openalex(session: Session, corpus: sqlite3.Connection) -> Iterator[
 def lost(session: Session) -> Iterator[Wanted]:
     for source, key, at in session.ledger.rows("select source, key, max(at) from losses group by 1, 2"):
         standing = session.ledger.standing(source, key)
-        if standing.last_asked < at:
+        # Records of journals, and searches, are extract's to ask for again.
+        if (
+            standing.last_asked < at
+            and scheme_of(key) in ("doi", "openalex", "openlibrary")
+            and key[0] != "S"
+        ):
             yield Wanted(source, key, "damaged", last_answer=standing.token)

@@ -6,12 +6,16 @@ order by scope, year desc, doi
 
 -- name: kept
 select scope, year from load_identifiers cross join load_standing using (n) cross join load_publications using (n)
-where value = ? and scheme = 'openalex'
+where value = ?
 
 -- name: stale
-select key from answers indexed by answers_by_age
-where source = 'openalex' and is_current and coalesce(checked, fetched) < ? and entity = 'work'
+select source, key from answers indexed by answers_by_age
+where source in ('openalex', 'openlibrary') and is_current and coalesce(checked, fetched) < ? and entity = 'work'
 order by coalesce(checked, fetched)
+
+-- name: unlisted
+select key from load_acquired where key glob '10.*'
+union select key from load_listed indexed by load_listed_asked where source = '*' and key glob '10.*'
 
 -- name: denied
 select misses.key, answers.subject, max(misses.at) from misses cross join answers using (key, source)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from stages.model.journals import Journal
 from stages.model.retries import DENIALS_TO_SETTLE, is_due
 from stages.model.selection import Selection
+from stages.model.targets import Target
 from stages.store import clock
 from stages.store.ledger import Standing
 from stages.store.session import Session
@@ -39,13 +39,13 @@ def reason_to_fetch(row: _Row, standing: Standing) -> str | None:
 
 
 class ListedWorks:
-    def __init__(self, session: Session, selection: Selection, journals: Iterable[Journal]) -> None:
+    def __init__(self, session: Session, selection: Selection, journals: Iterable[Target]) -> None:
         self._session = session
         self._selection = selection
-        self._units = {journal.key: journal.units for journal in journals}
+        self._targets = {journal.key: journal for journal in journals}
         self._now = clock.now()
 
-    def _open_rows(self, journal: Journal) -> Iterator[tuple[_Row, Standing, bool]]:
+    def _open_rows(self, journal: Target) -> Iterator[tuple[_Row, Standing, bool]]:
         """Each with its standing, and whether OpenAlex has yet to be asked about it."""
         ledger = self._session.ledger
         # With `max`, SQLite takes the other columns from a row that is present, if there is one.
@@ -54,7 +54,7 @@ class ListedWorks:
             f" where unit in (select value from json_each(?)) and {'true' if self._selection.force else 'is_open'}"
             " and (year is null or year >= ?) group by key order by year desc, key",
             json_list(journal.units),
-            self._session.settings.from_year or 0,
+            journal.first_year(self._session.settings.from_year),
         )
         for start in range(0, len(found), _ROWS_AT_ONCE):
             rows = [
@@ -76,7 +76,7 @@ class ListedWorks:
                     wants_twin and not standings["openalex"][row.key].token,
                 )
 
-    def missing(self, journal: Journal) -> Iterator[Wanted]:
+    def missing(self, journal: Target) -> Iterator[Wanted]:
         settled = []
         for row, standing, lacks_twin in self._open_rows(journal):
             if reason := reason_to_fetch(row, standing):
@@ -91,7 +91,7 @@ class ListedWorks:
             with self._session.ledger.writing() as db:
                 db.executemany("update listed set is_open = 0 where key = ? and unit = ?", settled)
 
-    def missing_at_openalex(self, journal: Journal) -> Iterator[Wanted]:
+    def missing_at_openalex(self, journal: Target) -> Iterator[Wanted]:
         """Taken from the listing, not the corpus, so that both sources can be fetched side by side."""
         for row, _, lacks_twin in self._open_rows(journal):
             if lacks_twin:
@@ -99,11 +99,12 @@ class ListedWorks:
 
     def covers(self, line: Wanted) -> bool:
         """Whether an open listing row has already decided about this line."""
-        is_open = self._session.ledger.value(
+        target = self._targets.get(line.journal)
+        is_open = target and self._session.ledger.value(
             "select 1 from listed where key = ? and is_open and is_present and (year is null or year >= ?)"
             " and unit in (select value from json_each(?))",
             line.key,
-            self._session.settings.from_year or 0,
-            json_list(self._units.get(line.journal, ())),
+            target.first_year(self._session.settings.from_year),
+            json_list(target.units),
         )
         return bool(is_open) and (line.source == "crossref" or not line.last_answer)

@@ -5,12 +5,14 @@ from itertools import chain
 
 from stages.model.problems import Report
 from stages.model.selection import Selection
+from stages.model.sources import SOURCES
 from stages.store import worklists
 from stages.store.corpus import corpus_or_empty
 from stages.store.scope import resolve_scope
 from stages.store.session import Session
 from stages.store.worklists import Wanted
-from stages.worklist import held
+from stages.worklist import held, named
+from stages.worklist.containers import missing_containers, unreachable
 from stages.worklist.listed import ListedWorks
 
 
@@ -21,19 +23,31 @@ def write_worklists(session: Session, selection: Selection) -> Report:
     listed = ListedWorks(session, selection, journals)
     report = Report()
     failed = set(session.ledger.rows("select source, key from failures"))
-    unwanted = {(source, key) for source, key in failed if key not in scope.issns}
+    unwanted = {(source, key) for source, key in failed if key not in scope.by_name and source in SOURCES}
     with corpus_or_empty(session.workspace) as corpus:
         questions: dict[str, Iterable[Wanted]] = {
             "journals": chain.from_iterable(map(listed.missing, journals)),
+            "dois": named.listed_dois(session, scope),
             "repairs": held.lost(session),
             "parity": chain(
                 chain.from_iterable(map(listed.missing_at_openalex, journals)),
                 (line for line in held.missing_across_sources(session, corpus) if not listed.covers(line)),
                 held.moved_at_openalex(session, corpus),
             ),
-            "refresh": held.stale_at_openalex(session, corpus),
+            "books": chain(
+                missing_containers(session, corpus), named.missing_editions(session, corpus, scope)
+            ),
+            "cited": named.most_cited(session, corpus),
+            "refresh": held.stale(session, corpus),
         }
+        if selection.takes_worklist("books"):
+            reasons = (
+                Wanted("", key, why, scope, str(year or "")) for key, scope, year, why in unreachable(corpus)
+            )
+            worklists.write(session.workspace.worklists, "books-unreachable", reasons)
         for name, lines in questions.items():
+            if not selection.takes_worklist(name):
+                continue
             chosen = (
                 line
                 for line in lines

@@ -26,7 +26,7 @@ class Workspace:
         self._followed = None  # the journals.csv last written on the sandbox's behalf
         self._processes = []
         self.write("gleanery.toml", settings_text(sandbox.settings()))
-        self.configure(http={"attempts": 3, "backoff_seconds": 0.001})
+        self.configure(http={"attempts": 3, "backoff_seconds": 0.001}, cited={"fetch_top": 0})
 
     def write(self, name, content):
         path = self.path / name

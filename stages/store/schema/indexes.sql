@@ -16,3 +16,7 @@ create index load_set_aside_by_key on load_set_aside (key);
 create index load_set_aside_by_fate on load_set_aside (fate, rule);
 create index load_listed_by_unit on load_listed (unit, year);
 create index load_units_by_scope on load_units (scope);
+create index load_listed_asked on load_listed (key) where source = '*';
+create index load_contributors_by_openalex on load_contributors (openalex, orcid) where openalex is not null;
+create index load_publications_without_edition on load_publications (type)
+    where type in ('book', 'monograph', 'edited-book', 'reference-book') and sources not like '%openlibrary';

@@ -25,3 +25,5 @@ create table load_relations (n integer, type text, target text, date text);
 create table load_notes (n integer, source text, key text, note text);
 -- Current answers that gave no publication, or no field of one. `home` is the id it would have had.
 create table load_set_aside (home text, source text, key text, fate text, rule text, reason text);
+-- Works and authors that an edition names and the cache lacks.
+create table load_needs (home text, key text, primary key (home, key)) without rowid;

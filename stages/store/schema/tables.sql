@@ -2,7 +2,13 @@ create table load_state (name text primary key, value) without rowid;
 create table load_merges (subject text primary key, home text not null, evidence text not null) without rowid;
 
 -- The user's scope and the sources' listings, so that enrich needs nothing but this database.
-create table load_scopes (scope text primary key, title text, state text not null, gaps text not null) without rowid;
+create table load_scopes (
+    scope text primary key, kind text not null, title text, state text not null, gaps text not null
+) without rowid;
+create table load_journal_facts (
+    scope text, list text, name text, value text, primary key (scope, list, name, value)
+) without rowid;
+create table load_corrections (home text, position integer, field text, value text, primary key (home, position));
 create table load_watermarks (scope text primary key, through text) without rowid;
 create table load_units (unit text, scope text, from_year integer not null, primary key (unit, scope)) without rowid;
 create table load_listed (
@@ -17,11 +23,17 @@ create table load_misses (key text, source text, primary key (key, source)) with
 -- What changed since enrich last ran. Load clears these once enrich has caught up.
 create table load_removed (n integer primary key, title text, names text, abstract text);
 create table load_touched (key text primary key) without rowid;
+create table load_stale_targets (target text primary key) without rowid;
 create table load_stale_years (unit text, year integer);
 create table load_stale_scopes (scope text primary key) without rowid;
 
 create table enrich_state (name text primary key, value) without rowid;
 create table enrich_links (citing integer, cited integer, primary key (citing, cited)) without rowid;
+create table enrich_wanted (target text primary key, votes integer not null) without rowid;
+create index enrich_wanted_by_votes on enrich_wanted (votes desc, target);
+-- Only works of several publications.
+create table enrich_works (id text primary key, work_id text not null) without rowid;
+create index enrich_works_by_work on enrich_works (work_id);
 create table enrich_coverage (
     scope text not null, year integer, listed integer not null, held integer not null, excluded integer not null,
     absent integer not null, missing integer not null, status text not null

@@ -3,7 +3,8 @@
 -- One registered item: an article, a chapter, a book.
 create view publications as select
     p.id, -- Its canonical identifier: the DOI, or without one the source's own id. Survives every rebuild.
-    p.id as work_id, -- Shared by the versions and editions of one work.
+    coalesce((select work_id from enrich_works where id = p.id), p.id)
+        as work_id, -- Shared by the versions and editions of one work.
     p.doi, -- In lower case.
     p.type, -- In Crossref's words: `journal-article`, `book-chapter`, `monograph`.
     p.title, -- With its subtitle, without markup.
@@ -31,10 +32,13 @@ create view publications as select
     p.contributors_cut, -- 1 if the source gave only the first of its contributors.
     s.scope is not null as in_scope, -- 1 if one of your lists covers it.
     s.scope, -- The `coverage.scope` that it falls in.
+    s.acquired, -- Why it is kept though not in scope: `cited`, or a chapter's `container`.
+    (select book.id from enrich_containers as c join load_publications as book on book.n = c.book where c.n = p.n)
+        as container_id, -- The book that this chapter is in.
     p.sources -- The sources that describe it, the leading one first.
 from load_publications as p left join load_standing as s using (n);
 
--- The people and organisations named on a publication.
+-- The people and organisations named on a publication. A chapter without editors has its book's.
 create view contributors as select
     p.id as publication_id, -- `publications.id`.
     c.role, -- `author`, `editor`, `translator`, `chair` or `contributor`.
@@ -44,8 +48,19 @@ create view contributors as select
     c.suffix, -- Such as `Jr`.
     c.is_organisation, -- 1 or 0.
     c.orcid, -- Checked, with hyphens.
-    c.openalex -- OpenAlex's id for the author.
-from load_contributors as c join load_publications as p using (n);
+    c.openalex, -- OpenAlex's id for the author.
+    coalesce(c.orcid, (
+        -- An OpenAlex author stands for an ORCID only if no record gives that author another.
+        select iif(first = (select max(orcid) from load_contributors where openalex = c.openalex), first, null)
+        from (select min(orcid) as first from load_contributors where openalex = c.openalex and orcid is not null)
+    ), c.openalex) as person_id -- The same for one person, by ORCID or OpenAlex id and never by name. May be null.
+from load_contributors as c join load_publications as p using (n)
+union all
+select p.id, c.role, c.position, c.family, c.given, c.suffix, c.is_organisation, c.orcid, c.openalex,
+    coalesce(c.orcid, c.openalex)
+from enrich_containers as k join load_publications as p using (n)
+join load_contributors as c on c.n = k.book and c.role = 'editor'
+where not exists (select 1 from load_contributors where n = k.n and role = 'editor');
 
 -- Where each contributor worked.
 create view affiliations as select
@@ -57,12 +72,17 @@ create view affiliations as select
     json_extract(a.value, '$.country') as country -- A two-letter code.
 from load_contributors as c join load_publications as p using (n), json_each(c.affiliations) as a;
 
--- Every identifier of a publication, those that a merge retired included.
+-- Every identifier of a publication, those that a merge retired included. A chapter without an ISBN has its book's.
 create view identifiers as select
     p.id as publication_id, -- `publications.id`.
     i.scheme, -- `doi`, `isbn`, `issn`, `openalex`, `pmid` and so on.
     i.value -- In its canonical spelling.
-from load_identifiers as i join load_publications as p using (n);
+from load_identifiers as i join load_publications as p using (n)
+union all
+select p.id, i.scheme, i.value
+from enrich_containers as k join load_publications as p using (n)
+join load_identifiers as i on i.n = k.book and i.scheme = 'isbn'
+where not exists (select 1 from load_identifiers where n = k.n and scheme = 'isbn');
 
 -- The citation graph, from both sources, with each citation once.
 create view citations as select
@@ -77,6 +97,41 @@ union all
 select p.id, iif(c.target glob '10.*', c.target, null), iif(c.target glob '10.*', null, c.target), null
 from load_cites as c join load_publications as p using (n)
 where c.is_preferred and not exists (select 1 from load_identifiers where value = c.target);
+
+-- Works that are not held, and that two or more publications in scope cite.
+create view missing_cited as select
+    target, -- A DOI, or an OpenAlex id.
+    votes as cited_by -- How many publications in scope cite it.
+from enrich_wanted;
+
+-- The stated links that make several publications one work.
+create view work_links as select
+    p.id as publication_id, -- `publications.id`.
+    r.type, -- As in `relations`.
+    r.target, -- The identifier that it names: another version, or an Open Library work.
+    (select id from load_identifiers join load_publications using (n) where value = r.target)
+        as other_id -- The publication that has that identifier, if it is held.
+from load_relations as r join load_publications as p using (n)
+where r.type in (
+    'is-preprint-of', 'has-preprint', 'is-version-of', 'has-version', 'is-manuscript-of', 'has-manuscript',
+    'is-identical-to', 'is-same-as', 'has-alias', 'is-variant-form-of', 'is-original-form-of', 'edition-of',
+    'updates:new_version', 'updated-by:new_version', 'updates:new_edition', 'updated-by:new_edition'
+);
+
+-- Identifiers that name a publication with another id, and why.
+create view merges as select
+    subject as identifier, -- It still finds the publication, through `identifiers`.
+    home as publication_id, -- `publications.id`.
+    evidence -- In words.
+from load_merges;
+
+-- What your journal lists say: rankings, subject areas and the like.
+create view journal_facts as select
+    scope, -- `scopes.scope`.
+    list, -- The file that says so.
+    name, -- Such as `sjr`, `quartile` or `subject_area`.
+    value -- As text.
+from load_journal_facts;
 
 -- Reference lists as the publishers deposited them.
 create view reference_lists as select
@@ -165,10 +220,11 @@ from load_notes as r join load_publications as p using (n);
 
 -- The journals and other lists in your scope.
 create view scopes as select
-    s.scope, -- A journal's first listed ISSN.
+    s.scope, -- The first listed ISSN or ISBN, or a DOI list's name. Without a number, OpenAlex's id or the title.
+    s.kind, -- `journal`, `book` or `dois`.
     s.title, -- From your list, or else from the source.
     (select group_concat(unit, ' ') from (select unit from load_units where scope = s.scope order by unit))
-        as issns, -- Every ISSN that is asked for.
+        as numbers, -- Every ISSN or ISBN that is asked for.
     s.state as listing, -- `whole`, `short` by a known number, `unproven`, or `empty`.
     w.through as listed_through -- Every change before this day is known.
 from load_scopes as s left join load_watermarks as w using (scope);

@@ -1,0 +1,25 @@
+-- Only works in the user's scope vote, so that acquiring what is cited never snowballs.
+
+-- name: all
+delete from enrich_wanted;
+insert into enrich_wanted
+select target, count(*) from load_cites indexed by load_cites_by_target
+where is_preferred and exists (select 1 from load_standing as s where s.n = load_cites.n and scope is not null)
+group by target
+having count(*) >= 2 and not exists (select 1 from load_identifiers where value = target);
+
+-- name: changed
+create temp table recount as
+select target from load_stale_targets
+union select key from load_touched
+union select c.target from load_identifiers as i cross join load_cites as c using (n) where i.value in load_touched;
+delete from enrich_wanted where target in recount;
+insert into enrich_wanted
+select target, votes from (
+    select target, (
+        select count(*) from load_cites as c cross join load_standing using (n)
+        where c.target = recount.target and is_preferred and scope is not null
+    ) as votes
+    from recount where not exists (select 1 from load_identifiers where value = target)
+) where votes >= 2;
+drop table recount;

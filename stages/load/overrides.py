@@ -1,0 +1,44 @@
+"""Finds the publication that each of the user's corrections is about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from stages.load.corrections import Correction, read_corrections
+from stages.load.merges import Merge
+from stages.model.identifiers import scheme_of
+from stages.model.problems import Report
+from stages.store.session import Session
+
+_BY_KEY = "select coalesce(subject, key) from answers where (key = ?1 or subject = ?1) and is_current"
+_BY_ISBN = "select key from tags cross join answers using (seq) where tag = ?1 and is_current"
+
+
+@dataclass
+class Overrides:
+    by_home: dict[str, list[Correction]] = field(default_factory=dict)
+    report: Report = field(default_factory=Report)
+
+    @property
+    def rows(self) -> set[tuple[str, int, str, str]]:
+        return {(home, k, c.field, c.value) for home, own in self.by_home.items() for k, c in enumerate(own)}
+
+
+def find_overrides(session: Session, merges: Iterable[Merge]) -> Overrides:
+    corrections, bad_rows = read_corrections(session.workspace.root)
+    overrides = Overrides()
+    for row in bad_rows:
+        overrides.report.notice(f"list:{row.file}:{row.value}", str(row))
+    homes = {merge.subject: merge.home for merge in merges}
+    for correction in corrections:
+        key = homes.get(correction.key, correction.key)
+        # An ISBN names the book, not the chapters that carry it too.
+        subjects = session.ledger.rows(_BY_ISBN if scheme_of(key) == "isbn" else _BY_KEY, key)
+        for home in {homes.get(subject, subject) for (subject,) in subjects}:
+            overrides.by_home.setdefault(home, []).append(correction)
+        if not subjects:
+            overrides.report.notice(
+                f"correction:{correction.key}",
+                f"corrections.csv, line {correction.line}: no record here has the identifier {correction.key}. "
+                "The row applies as soon as one does.",
+            )
+    return overrides
