@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from difflib import get_close_matches
 
-from stages.load.openalex import _CROSSREF_TYPES
 from stages.model.dates import from_parts
+from stages.model.record import CROSSREF_TYPES
 from stages.store.lists.isbns import read_isbns
 from stages.store.lists.issns import read_cell
 
@@ -81,8 +81,8 @@ def _flag(text: str) -> str:
 
 def _type(text: str) -> str:
     kind = re.sub(r"[ _]", "-", text.lower())
-    if kind not in _CROSSREF_TYPES:
-        raise ValueError(f"{text[:60]!r} is not a type. {nearest(kind, sorted(_CROSSREF_TYPES))}")
+    if kind not in CROSSREF_TYPES:
+        raise ValueError(f"{text[:60]!r} is not a type. {nearest(kind, sorted(CROSSREF_TYPES))}")
     return kind
 
 

@@ -9,7 +9,7 @@ from stages.load.openalex_people import contributors
 from stages.load.reading import Funder, Licence, as_json, checked, decode, dropped
 from stages.model.dates import from_parts, unpadded_date
 from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
-from stages.model.record import Record, RejectedError, Topic
+from stages.model.record import CROSSREF_TYPES, Record, RejectedError, Topic
 from stages.model.text import clean, clean_abstract, clean_name
 
 _DECODER = msgspec.json.Decoder(shape.Work)
@@ -17,13 +17,6 @@ _DELETED_WORK = "W4285719527"
 _LIST_LIMIT = 100  # list pages cut authorships here, and do not always say so
 _PREFIX = "https://openalex.org/"
 _USUAL_IDS = re.compile(r"(?:https://openalex\.org/W[0-9]++ )*+")
-_CROSSREF_TYPES = frozenset(
-    {"book", "book-chapter", "book-part", "book-section", "book-series", "book-set", "book-track"}
-    | {"component", "database", "dataset", "dissertation", "edited-book", "grant", "journal"}
-    | {"journal-article", "journal-issue", "journal-volume", "monograph", "other", "peer-review"}
-    | {"posted-content", "proceedings", "proceedings-article", "proceedings-series", "reference-book"}
-    | {"reference-entry", "report", "report-component", "report-series", "standard"}
-)
 _TYPES = {
     **dict.fromkeys(
         ("article", "book-review", "data-paper", "editorial", "erratum", "letter", "retraction", "review"),
@@ -96,11 +89,11 @@ def _type(work: shape.Work, location: shape.Location, source: shape.Source) -> s
     if not work.type or work.type == "paratext":
         return work.type or None
     for registered in (work.type_crossref, location.raw_type):
-        if registered in _CROSSREF_TYPES:
+        if registered in CROSSREF_TYPES:
             return registered
     if work.type == "article" and source.type == "conference":
         return "proceedings-article"
-    return work.type if work.type in _CROSSREF_TYPES else _TYPES.get(work.type, "other")
+    return work.type if work.type in CROSSREF_TYPES else _TYPES.get(work.type, "other")
 
 
 def _container_and_series(

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from stages.load.rules import _rows
+from stages.load.rules import rule_rows
 from stages.model.containers import compile_pattern
 from stages.model.errors import SettingsError
 from stages.store.tables import Row
@@ -11,7 +11,7 @@ from stages.store.tables import Row
 
 def read_patterns(overrides: Path) -> list[tuple[int, str, str, str]]:
     """Rows for `load_patterns`. A `containers.csv` in the folder `overrides` replaces the shipped one."""
-    rows = _rows(overrides, "containers.csv", ("publisher", "chapter", "books"))
+    rows = rule_rows(overrides, "containers.csv", ("publisher", "chapter", "books"))
     return [(position, row["publisher"], *_checked(row)) for position, row in enumerate(rows, 1)]
 
 

@@ -75,12 +75,12 @@ class Rules:
 
 def read_rules(overrides: Path) -> Rules:
     """A table in the folder `overrides` replaces the shipped table of the same name."""
-    trust = _trust(_rows(overrides, "trust.csv", ("field", "sources")))
-    rows = _rows(overrides, "exclusions.csv", ("rule", "types", "title", "reason"))
+    trust = _trust(rule_rows(overrides, "trust.csv", ("field", "sources")))
+    rows = rule_rows(overrides, "exclusions.csv", ("rule", "types", "title", "reason"))
     return Rules(trust, tuple(map(_exclusion, rows)))
 
 
-def _rows(overrides: Path, file: str, columns: Sequence[str]) -> Iterator[Row]:
+def rule_rows(overrides: Path, file: str, columns: Sequence[str]) -> Iterator[Row]:
     path = overrides / file
     if path.exists() or path.is_symlink():  # a broken link is an error, not a silent return to defaults
         return read_table(path, columns, name=f"{overrides.name}/{file}")

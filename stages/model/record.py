@@ -2,6 +2,13 @@
 
 from msgspec import Struct
 
+CROSSREF_TYPES = frozenset(
+    {"book", "book-chapter", "book-part", "book-section", "book-series", "book-set", "book-track"}
+    | {"component", "database", "dataset", "dissertation", "edited-book", "grant", "journal"}
+    | {"journal-article", "journal-issue", "journal-volume", "monograph", "other", "peer-review"}
+    | {"posted-content", "proceedings", "proceedings-article", "proceedings-series", "reference-book"}
+    | {"reference-entry", "report", "report-component", "report-series", "standard"}
+)
 BOOK_TYPES = frozenset({"book", "monograph", "edited-book", "reference-book"})
 
 
