@@ -11,6 +11,9 @@ from stages.store.session import Session
 from stages.store.sql import json_list
 
 Row = tuple[Any, ...]
+_EDITION = """
+select min(key) from tags cross join answers using (seq) where tag = ? and source = 'openlibrary' and is_current
+"""
 
 
 def replace_rows(
@@ -47,7 +50,11 @@ def load_scope(db: sqlite3.Connection, session: Session) -> bool:
         units += [(unit, target.key, first_year) for unit in {*target.units, *target.numbers}]
         facts += [(target.key, *fact) for fact in target.facts]
         if is_empty and target.kind == "book":
-            asked += [(isbn, isbn, ("openlibrary",)) for isbn in target.numbers]
+            # By its edition once known, since a correction can exclude that or change its ISBN.
+            asked += [
+                (session.ledger.value(_EDITION, isbn) or isbn, isbn, ("openlibrary",))
+                for isbn in target.numbers
+            ]
     replace_rows(db, "load_watermarks", watermarks, "scope")
     replace_rows(db, "load_journal_facts", facts, "scope, list, name, value")
     stale = {row[0] for row in replace_rows(db, "load_scopes", scopes, "scope")}
