@@ -1,0 +1,33 @@
+"""Checks that hold for any workspace, whatever is in it."""
+
+import shutil
+
+
+def daily(workspace):
+    result = workspace.run("daily")
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def column(workspace, sql, *params):
+    return sorted(row[0] for row in workspace.query(sql, *params))
+
+
+def worklist(workspace, name):
+    lines = (workspace.path / "manifests" / "worklists" / f"{name}.tsv").read_text().splitlines()
+    return [tuple(line.split("\t")[1:3]) for line in lines[2:]]
+
+
+def every_view(workspace):
+    names = column(workspace, "SELECT name FROM sqlite_master WHERE type = 'view'")
+    return {name: sorted(workspace.query(f"SELECT * FROM {name}"), key=repr) for name in names}
+
+
+def assert_rebuilds_alike(workspace):
+    before = every_view(workspace)
+    for prepare, options in ((lambda _: None, ["--force"]), (shutil.rmtree, [])):
+        prepare(workspace.path / "state")
+        # A rebuild may report a bad row again, but must not fail.
+        assert workspace.run("load", *options).exit_code in (0, 3)
+        assert workspace.run("enrich").exit_code in (0, 3)
+        assert every_view(workspace) == before

@@ -1,0 +1,73 @@
+"""Journals known by title alone, and journals that Crossref lacks."""
+
+import pytest
+
+from tests.support.corpus import assert_rebuilds_alike, column, daily
+
+ISSN = "9990-2028"
+
+
+def searches(openalex):
+    return len(openalex.log.requests(containing="search"))
+
+
+def list_titles(workspace, *titles):
+    workspace.write("journals.csv", "issn,title\n" + "".join(f",{title}\n" for title in titles))
+
+
+def test_only_one_exact_match_is_accepted_and_no_search_is_repeated(workspace, crossref, openalex, clock):
+    dois = crossref.journal(ISSN, title="Fen Studies", works=2).dois
+    for title in ("Mire Notes", "Mire Notes", "Bog Letters Quarterly"):
+        openalex.journal(title=title, works=1)
+    list_titles(workspace, "FEN studies", "Mire Notes", "Bog Letters")
+
+    result = workspace.run("daily")
+
+    assert result.exit_code == 3
+    assert "2 journals of this name" in result.output and "no journal of this name" in result.output
+    assert column(workspace, "SELECT id FROM publications") == sorted(dois)
+    assert_rebuilds_alike(workspace)
+    clock.advance(days=400)
+    daily(workspace)
+    assert searches(openalex) == 3
+
+
+@pytest.mark.parametrize("limit", [{"max_searches": 2}, {"daily_budget_usd": 0.002}])
+def test_a_kill_does_not_let_searches_pass_a_limit(workspace, openalex, limit):
+    list_titles(workspace, "Fen", "Mire", "Bog", "Carr")
+    workspace.configure(openalex=limit)
+    gate = openalex.hold(when="search", skip=1)
+    process = workspace.spawn("daily")
+    gate.wait()
+    process.kill()
+    process.wait()
+    gate.release()
+
+    assert workspace.run("daily").exit_code == 3
+
+    assert searches(openalex) == 2
+
+
+@pytest.mark.parametrize(("issns", "works"), [((ISSN,), 205), ((), 4)])
+def test_a_journal_that_crossref_lacks_comes_from_openalex(workspace, openalex, clock, issns, works):
+    journal = openalex.journal(*issns, title="Mire Notes", works=works, without_doi=works - 2)
+    workspace.write("journals.csv", f"issn,title\n{''.join(issns)},Mire Notes\n")
+
+    daily(workspace)
+
+    assert workspace.count("publications", "in_scope") == works
+    assert workspace.count("publications", "doi IS NOT NULL") == 2
+    journal.add_works(1, 1, (2024, 2024))
+    clock.advance(days=1)
+    daily(workspace)
+    assert workspace.query("SELECT sum(listed), sum(held) FROM coverage") == [(works + 1, works + 1)]
+    assert_rebuilds_alike(workspace)
+
+
+def test_a_lists_rankings_are_facts_about_the_journal(workspace, crossref):
+    crossref.journal(ISSN, works=1)
+    workspace.write("journals.csv", "Title;Issn;SJR Best Quartile\nFen Studies;99902028;Q1\n")
+
+    daily(workspace)
+
+    assert workspace.query("SELECT * FROM journal_facts") == [(ISSN, "journals.csv", "quartile", "Q1")]
