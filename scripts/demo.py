@@ -20,6 +20,12 @@ VIEWS = {
     "A few publications": """
         SELECT year, doi, substr(title, 1, 48) AS title FROM publications
         WHERE title IS NOT NULL ORDER BY year DESC, doi LIMIT 5""",
+    "Chapters and their books": """
+        SELECT id, container_id, min(value) AS isbn FROM publications JOIN identifiers ON publication_id = id
+        WHERE container_id IS NOT NULL AND scheme = 'isbn' GROUP BY container_id LIMIT 5""",
+    "The most cited works acquired from outside the lists": """
+        SELECT id, count(*) AS cited_by FROM publications JOIN citations ON cited_id = id
+        WHERE acquired = 'cited' GROUP BY id ORDER BY 2 DESC, id LIMIT 5""",
     "Coverage (the table has a row for each journal and year)": """
         SELECT scope, sum(listed) AS listed, sum(held) AS held, sum(excluded) AS excluded,
             sum(absent) AS absent, sum(missing) AS missing, group_concat(DISTINCT status) AS status
@@ -41,7 +47,7 @@ def main() -> int:
             if not (sandbox.stdout and sandbox.stdout.readline() and points_at_loopback()):
                 sys.exit("The sandbox did not start, so there is nothing to harvest.")
             init_workspace(WORKSPACE)
-            heading(f"make daily, in {WORKSPACE}, against stand-ins for Crossref and OpenAlex")
+            heading(f"make daily, in {WORKSPACE}, against stand-ins for Crossref, OpenAlex and Open Library")
             if status := subprocess.call(["make", "daily"], cwd=WORKSPACE, env=environment):
                 return status
         finally:
@@ -60,7 +66,8 @@ def main() -> int:
 
 def points_at_loopback() -> bool:
     settings = read_settings(WORKSPACE)
-    return all(urlsplit(s.base_url).hostname == "127.0.0.1" for s in (settings.crossref, settings.openalex))
+    sources = (settings.crossref, settings.openalex, settings.openlibrary)
+    return all(urlsplit(source.base_url).hostname == "127.0.0.1" for source in sources)
 
 
 def heading(text: str) -> None:
