@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
@@ -17,12 +17,15 @@ if TYPE_CHECKING:
     from stages.store.workspace import Workspace
 
 INTERRUPTED = 130
+F = TypeVar("F", bound=Callable[..., None])
 
 
 @dataclass
 class Invocation:
     root: Path = Path()
     quiet: bool = False
+    scheduler: str | None = None
+    jobs: int | None = None
 
     @property
     def workspace(self) -> "Workspace":
@@ -35,10 +38,11 @@ class Invocation:
             )
         return Workspace(self.root)
 
-    def perform(self, command: str, work: Callable[["Run"], None]) -> NoReturn:
+    def perform(self, command: str, work: Callable[["Run"], object]) -> NoReturn:
         from stages.runs.run import perform
+        from stages.store.executor import Workers
 
-        sys.exit(perform(self.workspace, command, work, quiet=self.quiet))
+        sys.exit(perform(self.workspace, command, work, Workers(self.scheduler, self.jobs), quiet=self.quiet))
 
 
 pass_invocation = click.make_pass_decorator(Invocation, ensure=True)
@@ -56,6 +60,18 @@ quiet_option = click.option(
     callback=_be_quiet,
     help="Print nothing when all is well.",
 )
+
+
+def workers_options(command: F) -> F:
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        setattr(context.ensure_object(Invocation), option.name or "", value)
+
+    kept: dict[str, Any] = {"expose_value": False, "callback": keep}
+    jobs = click.option(
+        "--jobs", type=click.IntRange(1, 1024), help="Processes to use; by default, every core.", **kept
+    )
+    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead.", **kept)
+    return jobs(scheduler(command))
 
 
 class Commands(click.Group):

@@ -26,7 +26,14 @@ def _in_sql(name: str) -> Step:
     return step
 
 
-_STEPS: list[Step] = [_in_sql("links"), _in_sql("wanted"), group_works, link_containers, _in_sql("coverage")]
+_STEPS: list[Step] = [
+    _in_sql("links"),
+    _in_sql("wanted"),
+    group_works,
+    link_containers,
+    _in_sql("coverage"),
+    _in_sql("search"),
+]
 
 
 def enrich(db: sqlite3.Connection, *, force: bool = False) -> Report:

@@ -31,7 +31,7 @@ def search_titles(session: Session, openalex: OpenAlex, targets: Sequence[Target
     titles = {search_key(target.key): target.key for target in targets}
     for key in sorted(titles, key=failed.__contains__):
         try:
-            session.cache.put("openalex", openalex.search_venues(titles[key], count_search))
+            session.keep("openalex", openalex.search_venues(titles[key], count_search))
             ledger.note_failures("openalex search", [key], {})
         except SourceStoppedError as error:
             return str(error)

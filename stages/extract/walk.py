@@ -60,7 +60,7 @@ class Listing:
         while True:
             page = self.lister.page(self.units, window, cursor)
             if page.records:
-                self.session.cache.put(self.source, page.records)
+                self.session.keep(self.source, page.records)
             before = len(tally.keys)
             tally.day = tally.day or page.day
             tally.totals.append(page.total)

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from stages.load.merges import Merge
 from stages.load.rows import TABLES
-from stages.load.tasks import Damage, Loader, Publication, Related
+from stages.load.tasks import Loader, Publication, Related
 from stages.store import sql
+from stages.store.cache.cache import Damage
 from stages.store.cache.envelope import DamagedError
 from stages.store.cache.tiers import Address
 from stages.store.corpus import writing_as
@@ -17,6 +18,7 @@ from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
 _RECORDS_A_TASK = 500
+_WORTH_PROCESSES = 5000  # records
 
 
 class Plan:
@@ -25,6 +27,7 @@ class Plan:
     def __init__(self, session: Session, scratch: Path, merges: Iterable[Merge]) -> None:
         self._session = session
         self.path = scratch / "plan.db"
+        sql.delete(self.path)
         self._db = sql.connect(self.path, 0)
         self._db.executescript(
             "pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -16000"
@@ -48,18 +51,21 @@ class Plan:
     def write_rows(self, target: sqlite3.Connection, loader: Loader, last_n: int) -> int:
         """Number the publications from after `last_n`, and return the last number used."""
         SQL.run(self._db, "index_partners")
+        if not loader.tiers.has_archive:
+            SQL.run(self._db, "defer_archived")
         self._last_n = last_n
         total = sql.value(self._db, "select count(*) from chosen")
+        run = partial(self._session.workers.map, is_small=total < _WORTH_PROCESSES)
         with progress_bar(self._session, "Loading", total) as self._bar:
             self._put_by_related()
-            for readings, damage in map(
+            for readings, damage in run(
                 loader.read_partners, map(self._with_related, self._addresses("partners"))
             ):
                 self.damage += damage
                 with sql.transaction(self._db):
                     self._db.executemany("insert into readings values (?, ?, ?)", readings)
             target.execute("attach ':memory:' as part")
-            for packed, damage in map(loader.make_rows, self._publications()):
+            for packed, damage in run(loader.make_rows, self._publications()):
                 self.damage += damage
                 target.deserialize(packed, name="part")
                 with writing_as(target, "load"), sql.transaction(target):
@@ -88,9 +94,15 @@ class Plan:
         return addresses, related
 
     def _addresses(self, query: str) -> Iterator[list[Address]]:
-        addresses = map(Address._make, self._db.execute(SQL[query]))
-        while part := list(islice(addresses, _RECORDS_A_TASK)):
-            self._bar.update(len(part))
+        """A task ends with a frame, so that no frame is unpacked twice."""
+        part: list[Address] = []
+        for address in map(Address._make, self._db.execute(SQL[query])):
+            if len(part) >= _RECORDS_A_TASK and (address.pack is None or address.frame != part[-1].frame):
+                self._bar.update(len(part))
+                yield part
+                part = []
+            part.append(address)
+        if part:
             yield part
 
     def _publications(self) -> Iterator[tuple[int, list[Publication]]]:

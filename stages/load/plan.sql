@@ -1,6 +1,7 @@
 -- name: schema
 create table merges (subject text primary key, home text not null) without rowid;
 create table homes (home text primary key) without rowid;
+create table deferred (home text primary key) without rowid;
 create table readings (source text, key text, encoded blob, unique (key, source));
 create temp view records as select
     coalesce(merges.home, a.subject, a.key) as home, a.source, a.key, a.fetched, a.pack, a.frame, a.line,
@@ -15,6 +16,7 @@ order by pack, frame, line;
 -- name: note_changed
 with recursive changed_keys (key) as (
     select key from ledger.answers where seq > :answers_seen
+    union select key from ledger.losses where seq > :losses_seen
     union select key from ledger.aliases where seq > :aliases_seen
     -- A work or an author that arrives changes the editions that name it, under an old key too.
     union select a.key from changed_keys as c cross join ledger.aliases as a on a.prime = c.key where c.key glob 'OL*'
@@ -24,6 +26,7 @@ with recursive changed_keys (key) as (
     -- Every version's subject, since a record that gains a DOI leaves the publication it was.
     select coalesce(a.subject, a.key) as subject from changed_keys cross join ledger.answers as a using (key)
     where a.entity = 'work'
+    union select coalesce(subject, key) from ledger.losses where seq > :losses_seen
     union select value from json_each(:also)
 )
 insert or ignore into homes
@@ -53,6 +56,12 @@ from named left join ledger.answers as a on a.key = prime and a.source = 'openli
 where named.key != edition;
 create index needs_by_edition on needs (edition);
 create table related (key text primary key, body blob not null);
+
+-- name: defer_archived
+insert into deferred select home from chosen where pack is not null union select home from needs where pack is not null;
+delete from chosen where home in deferred;
+delete from needs where home in deferred;
+delete from homes where home in deferred;
 
 -- name: related
 select distinct source, key, fetched, pack, frame, line from needs where key is not null order by pack, frame, line

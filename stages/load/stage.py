@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from stages.load.merges import Merge, find_merges
@@ -17,17 +18,35 @@ from stages.model.problems import Report
 from stages.model.retries import DENIALS_TO_SETTLE
 from stages.model.sources import SOURCES
 from stages.store import corpus, sql
+from stages.store.cache.cache import Damage
 from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
 _NOTES_SHOWN = 10
-_FOLLOWED = ("answers", "listed", "misses", "aliases", "acquired")  # the ledger's tables that have a `seq`
+_FOLLOWED = (
+    "answers",
+    "listed",
+    "misses",
+    "aliases",
+    "acquired",
+    "losses",
+)  # the ledger's tables that have a `seq`
+
+
+@cache
+def _code_digest() -> str:
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for folder in ("load", "enrich", "model", "store/schema"):
+        for path in sorted(path for kind in ("*.py", "*.sql") for path in (package / folder).rglob(kind)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 class Load:
     def __init__(self, session: Session, scratch: Path) -> None:
         self._session = session
         self._scratch = scratch
+        self.damage: Damage = []  # met on the way; it is for the caller to have it fetched again
         rules = read_rules(session.workspace.rules)
         self._patterns = read_patterns(session.workspace.rules)
         self._merges = find_merges(session.ledger)
@@ -36,6 +55,7 @@ class Load:
         latest = dict(session.ledger.rows("select name, seq from sqlite_sequence"))
         self._seen = {f"{table}_seen": latest.get(table, 0) for table in _FOLLOWED}
         self._basis = {
+            "code": _code_digest(),
             "ledger": session.ledger.value("select id from identity"),
             "rules": hashlib.sha256(ascii((rules.digest, self._patterns)).encode()).hexdigest(),
         }
@@ -43,7 +63,11 @@ class Load:
     def why_rebuild(self, db: sqlite3.Connection) -> str | None:
         """A corpus made on another basis cannot be added to: it would be half old and half new."""
         state = corpus.state(db, "load")
-        reasons = {"rules": "the loading rules have changed", "ledger": "the ledger was made again"}
+        reasons = {
+            "rules": "the loading rules have changed",
+            "code": "the loading code has changed",
+            "ledger": "the ledger was made again",
+        }
         return next(
             (reason for name, reason in reasons.items() if state.get(name) != self._basis[name]), None
         )
@@ -73,6 +97,7 @@ class Load:
         remerged = self._merges ^ set(map(Merge._make, db.execute("select * from load_merges")))
         corrected = self._overrides.rows ^ set(db.execute("select * from load_corrections"))
         also = {key for merge in remerged for key in merge[:2]} | {row[0] for row in corrected}
+        also |= {home for (home,) in db.execute("select home from load_deferred")}
         new_rows = self._scratch / "rows.db"
         with (
             closing(Plan(self._session, self._scratch, self._merges)) as plan,
@@ -86,6 +111,7 @@ class Load:
             if enriched.get("run") == state["run"]:
                 SQL.run(db, "clear_changes")
             SQL.run(db, "find_gone", {"enriched": enriched.get("last_n", 0)})
+            SQL.run(db, "defer")
             for table in PUBLICATION_TABLES:
                 db.execute(f"delete from main.{table} where n in gone")
             for table in TABLES:
@@ -121,7 +147,11 @@ class Load:
 
     def _report(self, db: sqlite3.Connection, plan: Plan, before: int, *, has_changed: bool) -> Report:
         report = Report(problems=list(self._overrides.report.problems), has_changed=has_changed)
-        self._session.cache.lose(plan.damage)
+        self.damage += plan.damage
+        if waiting := sql.value(db, "select count(*) from load_deferred"):
+            report.remarks.append(
+                f"{waiting:,} changed publications wait for the archive, which holds their other records."
+            )
         report.counts["publications loaded"] = sql.value(
             db, "select count(*) from load_publications where n > ?", before
         )

@@ -23,6 +23,10 @@ delete from load_set_aside where home in plan.homes;
 delete from load_needs where home in plan.homes;
 delete from load_standing where n in gone;
 
+-- name: defer
+delete from load_deferred;
+insert into load_deferred select home from plan.deferred;
+
 -- name: add_retired_identifiers
 insert or ignore into load_identifiers
 select n, case substr(subject, 1, 1) when '1' then 'doi' when '9' then 'isbn' when 'W' then 'openalex' else 'openlibrary' end,

@@ -2,14 +2,19 @@
 
 from stages.model import jsonbytes
 from stages.model.crossref import CROSSREF
-from stages.model.facts import Source
+from stages.model.facts import Facts, Source
 from stages.model.openalex import OPENALEX
 from stages.model.openlibrary import OPENLIBRARY
 
 SOURCES: dict[str, Source] = {"crossref": CROSSREF, "openalex": OPENALEX, "openlibrary": OPENLIBRARY}
 
 
-def same_but_for_volatile(source: Source, old: bytes, new: bytes) -> bool:
+def describe(source: str, asked: str, body: bytes) -> Facts:
+    return SOURCES[source].describe(asked, body)
+
+
+def same_but_for_volatile(name: str, old: bytes, new: bytes) -> bool:
+    source = SOURCES[name]
     if old == new or not source.volatile:
         return old == new
     records = (jsonbytes.decode(body, dict) for body in (old, new))

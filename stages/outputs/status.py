@@ -31,6 +31,7 @@ class Status:
     incomplete: list[dict[str, Any]] = field(default_factory=list)
     set_aside: dict[str, int] = field(default_factory=dict)
     record_notes: int = 0
+    cache: dict[str, int] = field(default_factory=dict)
     waiting: dict[str, int] = field(default_factory=dict)
     hours_left: float | None = None
     failing: list[dict[str, Any]] = field(default_factory=list)
@@ -76,6 +77,7 @@ def _read_ledger(db: sqlite3.Connection, status: Status) -> None:
     status.hours_left = max(
         (round(waiting / rate / 3600, 3) for _, waiting, rate in progress if rate), default=None
     )
+    status.cache = _dicts(db, "cache")[0]
     status.failing = _dicts(db, "failing")
     status.settled_misses = sql.value(db, SQL["misses"])
     spent = db.execute(
@@ -117,6 +119,11 @@ def describe(status: Status) -> Iterator[str]:
         "Complete", f"{status.scopes_complete:,} of {status.scopes:,} journals, books and lists{unlisted}"
     )
     yield line("Coverage", counts(status.coverage))
+    if status.cache:
+        tiers = "{working_records:,} working, {archived_records:,} in {packs:,} packs".format(**status.cache)
+        fetched = status.cache["working_records"] + status.cache["archived_records"]
+        yield line("Cache", f"{tiers} ({status.cache['archive_bytes'] / 1e6:,.1f} MB)")
+        yield line("Yield", f"{fetched:,} fetched records make {status.publications:,} publications")
     if status.set_aside:
         yield line("Set aside", counts(status.set_aside))
     if status.record_notes:

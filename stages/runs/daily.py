@@ -53,7 +53,21 @@ def daily(run: Run) -> None:
                 extract.has_more = False
             elif not (extract.has_more or loaded.has_changed or not run.has_repaired):
                 break
+    _archive_when_due(run)
     run.note("coverage", judge_coverage(session.workspace))
+
+
+def _archive_when_due(run: Run) -> None:
+    archiver, report = run.session.archiver, Report()
+    damaged = len(run.session.cache.damage)
+    if moved := archiver.when_due():
+        run.say(f"archive: {moved:,} records moved into packs")
+    run.has_repaired &= damaged == len(run.session.cache.damage)
+    if archiver.obstacle:
+        run.say(f"Archiving is due, and waits. {archiver.obstacle}")
+        if run.session.cache.tiers.has_archive:  # a disk that is unplugged needs nobody; a full one does
+            report.notice("archive", f"Archiving is due and could not be done: {archiver.obstacle}")
+    run.note("archive", report)
 
 
 def _surviving(name: str, stage: Callable[[], Report]) -> Callable[[], Report]:

@@ -1,34 +1,77 @@
 """The offline half of a run: load and enrich, from nothing where that is needed."""
 
-import logging
+import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 from stages.enrich.stage import enrich
 from stages.load.stage import Load
+from stages.model.errors import GleaneryError
 from stages.model.problems import Report
+from stages.outputs.shrinkage import why_too_small
 from stages.store import corpus
+from stages.store.files import require_space
 from stages.store.publish import publish
 from stages.store.session import Session
 
-log = logging.getLogger(__name__)
+_BYTES_A_RECORD = 4000  # of the database and of the scratch files that make it
 
 
 def run_load(session: Session, *, force: bool = False) -> Report:
     workspace, reason = session.workspace, None
-    with workspace.scratch() as scratch:
-        load = Load(session, scratch)
-        if corpus.is_built(workspace):
-            with closing(corpus.open_for_writing(workspace.corpus)) as db:
-                reason = "--force was given" if force else load.why_rebuild(db)
-                if not reason:
-                    return load.changes(db)
-        with closing(corpus.create(scratch / "corpus.db")) as db:
-            report = load.everything(db)
-            if reason:  # readers never see a corpus lose its links and coverage
-                enrich(db)
-                report.remarks.insert(0, f"The corpus was rebuilt, because {reason}.")
-        publish(scratch / "corpus.db", workspace)
+    if corpus.is_built(workspace):
+        with workspace.scratch() as scratch, closing(corpus.open_for_writing(workspace.corpus)) as db:
+            load = Load(session, scratch)
+            reason = "--force was given" if force else load.why_rebuild(db)
+            if not reason:
+                report = load.changes(db)
+                session.cache.lose(load.damage)
+                return report
+    if reason and not force and not session.cache.tiers.has_archive:
+        report = Report()
+        report.failure("load:archive", f"Nothing was loaded: {reason}. {session.cache.tiers.unreachable()}")
         return report
+    # A first load leaves the rest to enrich; later, readers never see a corpus lose its links.
+    report = rebuild(session, with_enrich=bool(reason))
+    if reason:
+        report.remarks.insert(0, f"The corpus was rebuilt, because {reason}.")
+    return report
+
+
+def build(session: Session, scratch: Path, *, with_enrich: bool = True) -> tuple[Load, Report]:
+    """A whole corpus at `scratch / "corpus.db"`. Nothing else is changed."""
+    session.cache.tiers.require_archive()
+    held = session.workspace.corpus.stat().st_size if session.workspace.corpus.exists() else 0
+    # The new database, and the write-ahead log through which it replaces the old one.
+    require_space(
+        scratch,
+        _BYTES_A_RECORD * (session.ledger.value("select max(seq) from answers") or 0) + held,
+        "a rebuild",
+    )
+    load = Load(session, scratch)
+    with closing(corpus.create(scratch / "corpus.db")) as db:
+        report = load.everything(db)
+        if with_enrich:
+            enrich(db)
+    return load, report
+
+
+def rebuild(session: Session, *, with_enrich: bool = True, allow_shrink: bool = False) -> Report:
+    workspace = session.workspace
+    with workspace.scratch() as scratch:
+        load, report = build(session, scratch, with_enrich=with_enrich)
+        session.cache.lose(load.damage)
+        if load.damage:  # an older version may now stand in for what was lost
+            with closing(sqlite3.connect(scratch / "corpus.db", uri=True, isolation_level=None)) as db:
+                again = Load(session, scratch)
+                again.changes(db)
+                session.cache.lose(again.damage)
+                if with_enrich:
+                    enrich(db)
+        if not allow_shrink and (why := why_too_small(workspace, scratch / "corpus.db")):
+            raise GleaneryError(" ".join([why, *(f"Damaged: {each}." for each in session.cache.damage[:5])]))
+        publish(scratch / "corpus.db", workspace)
+    return report
 
 
 def run_enrich(session: Session, *, force: bool = False) -> Report:

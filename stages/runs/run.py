@@ -11,6 +11,7 @@ import click
 
 from stages.model.problems import Problem, Report
 from stages.store import alerts, clock
+from stages.store.executor import Workers
 from stages.store.session import Session, open_session
 from stages.store.workspace import Workspace
 
@@ -64,11 +65,13 @@ class Run:
         return INCOMPLETE if alerting else 0
 
 
-def perform(workspace: Workspace, command: str, work: Callable[[Run], None], *, quiet: bool) -> int:
+def perform(
+    workspace: Workspace, command: str, work: Callable[[Run], object], workers: Workers, *, quiet: bool
+) -> int:
     """Do the work under the workspace's lock, and return the exit status."""
     _ = workspace.settings  # bad settings stop the run before it writes anything
     with (
-        open_session(workspace, shows_progress=not quiet and sys.stderr.isatty()) as session,
+        open_session(workspace, workers, shows_progress=not quiet and sys.stderr.isatty()) as session,
         _logging(workspace),
     ):
         log.info("%s began", command)
@@ -102,7 +105,9 @@ def _damage_report(run: Run) -> Report:
         if run.has_repaired:
             run.say(f"Damaged: {damage}.")
         else:
-            report.failure(f"damage:{damage}", f"Damaged: {damage}. The next daily run fetches it again.")
+            report.failure(
+                f"damage:{damage}", f"Damaged: {damage}. The next daily run fetches what is missing."
+            )
     return report
 
 

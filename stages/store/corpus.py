@@ -1,5 +1,6 @@
 """`state/corpus.db`: its schema, and who may write what."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -31,6 +32,11 @@ def create(path: Path) -> sqlite3.Connection:
         f"pragma journal_mode = off; pragma synchronous = off; pragma user_version = {VERSION};"
         f"pragma cache_size = -24000; pragma threads = 2; {schema('rows', *_EMPTY_AT_FIRST)}"
     )
+    # So that a later version can tell the user's views from those that this one made.
+    views = sql.json_list(
+        name for (name,) in db.execute("select name from sqlite_master where type = 'view'")
+    )
+    set_state(db, "load", schema=schema_digest(), views=views)
     return db
 
 
@@ -43,7 +49,24 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 def open_for_reading(workspace: Workspace) -> sqlite3.Connection:
     if not is_built(workspace):
         raise GleaneryError(f"There is no corpus in {workspace.state} yet. `gleanery daily` builds it.")
+    if not is_current(workspace):
+        raise GleaneryError(
+            "The corpus was made by another version of Gleanery. `gleanery rebuild` renews it, offline."
+        )
     return sql.connect(workspace.corpus, VERSION, read_only=True)
+
+
+@cache
+def schema_digest() -> str:
+    return hashlib.sha256(schema("rows", *_EMPTY_AT_FIRST, "indexes").encode()).hexdigest()
+
+
+def is_current(workspace: Workspace) -> bool:
+    """Built, and with the tables that this version expects."""
+    if not is_built(workspace):
+        return False
+    with closing(sql.connect(workspace.corpus, VERSION, read_only=True)) as db:
+        return state(db, "load").get("schema") == schema_digest()
 
 
 def is_built(workspace: Workspace) -> bool:
@@ -57,7 +80,7 @@ def is_built(workspace: Workspace) -> bool:
 @contextmanager
 def corpus_or_empty(workspace: Workspace) -> Iterator[sqlite3.Connection]:
     """Before the first load, questions to the corpus have the answers of an empty one."""
-    if is_built(workspace):
+    if is_current(workspace):
         db = open_for_reading(workspace)
     else:
         db = sqlite3.connect(":memory:")

@@ -103,6 +103,24 @@ class Lost(Entry):
     source: str
     key: str
     fetched: str
+    subject: str | None
+    was_current: bool  # an older version cannot be fetched again
+    at: str
+
+
+class Retired(Entry):
+    """A frame of a pack is damaged, and no longer counts; or a restored copy counts again."""
+
+    folder = "losses"
+    pack: str
+    frame: int
+    is_retired: bool
+    at: str
+
+
+class Packed(Entry):
+    folder = "packs"
+    name: str
     at: str
 
 
@@ -136,6 +154,8 @@ AnyEntry = (
     | IsbnMissed
     | Acquired
     | Lost
+    | Retired
+    | Packed
     | Spent
     | Acknowledged
 )

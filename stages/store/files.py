@@ -1,9 +1,12 @@
 """Writes that a kill or a power cut cannot leave half done."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from stages.model.errors import GleaneryError
 
 PARTIAL = ".partial"
 
@@ -24,6 +27,15 @@ def make_folder(folder: Path) -> None:
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
         sync(folder.parent)
+
+
+def require_space(folder: Path, needed: int, what: str) -> None:
+    existing = next(each for each in (folder.resolve(), *folder.resolve().parents) if each.exists())
+    if (free := shutil.disk_usage(existing).free) < needed:
+        raise GleaneryError(
+            f"Disk full: {what} needs about {needed / 1e6:,.0f} MB in {folder}, and {free / 1e6:,.0f} MB are free. "
+            "Nothing was changed."
+        )
 
 
 @contextmanager

@@ -99,10 +99,11 @@ class Ledger:
         sizes = {self._name(path): path.stat().st_size for path in manifests.list_files(self._root)}
         return any(sizes.get(name, 0) < size for name, size in self.rows("select * from manifests"))
 
-    def catch_up(self) -> None:
+    def catch_up(self, without: str = "") -> None:
         for path in manifests.list_files(self._root):
-            with self.writing():
-                self._index_rest(self._name(path))
+            if path.parent.name != without:
+                with self.writing():
+                    self._index_rest(self._name(path))
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._root).as_posix()

@@ -14,7 +14,7 @@ create table answers (
 );
 create unique index answers_by_key on answers (key, source, fetched);
 create index answers_by_subject on answers (subject) where subject is not null;
-create index answers_working on answers (fetched) where pack is null;
+create index answers_working on answers (source, key, fetched) where pack is null;
 create index answers_by_age on answers (coalesce(checked, fetched))
     where source in ('openalex', 'openlibrary') and is_current;
 create table tags (tag text, seq integer, primary key (tag, seq)) without rowid;
@@ -50,7 +50,14 @@ create index aliases_by_prime on aliases (prime);
 create table acquired (
     seq integer primary key autoincrement, key text not null unique, reason text not null, at text not null
 );
-create table losses (key text, source text, fetched text, at text, primary key (key, source, fetched)) without rowid;
+create table packs (id integer primary key, name text not null unique, bytes integer not null, records integer not null default 0);
+create table packed (name text primary key, at text not null) without rowid;
+create table retired (pack text, frame integer, is_retired integer not null, at text not null, primary key (pack, frame));
+create table losses (
+    seq integer primary key autoincrement,
+    source text not null, key text not null, fetched text not null, subject text, was_current integer not null, at text not null,
+    unique (key, source, fetched)
+);
 create table spend (source text, day text, credits integer not null, primary key (source, day)) without rowid;
 create table acknowledged (key text primary key, size integer not null, at text not null) without rowid;
 
@@ -80,7 +87,11 @@ insert or replace into aliases (source, key, prime, at) values (?, ?, ?, ?)
 -- name: acquired
 insert or replace into acquired (key, reason, at) values (?, ?, ?)
 -- name: lost
-insert or replace into losses (source, key, fetched, at) values (?, ?, ?, ?)
+insert or replace into losses (source, key, fetched, subject, was_current, at) values (?, ?, ?, ?, ?, ?)
+-- name: packed
+insert or replace into packed values (?, ?)
+-- name: retired
+insert or replace into retired values (?, ?, ?, ?)
 -- name: spent
 insert into spend values (?1, substr(?3, 1, 10), ?2) on conflict do update set credits = credits + ?2
 -- name: acknowledged

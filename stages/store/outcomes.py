@@ -30,7 +30,7 @@ def keep_outcomes(session: Session, source: str, outcomes: Sequence[Outcome]) ->
                 failures[key] = reason
             case _:
                 assert_never(outcome)
-    new = session.cache.put(source, records) if records else 0
+    new = session.keep(source, records) if records else 0
     session.ledger.record(sorted(entries, key=lambda entry: entry.folder))
     session.ledger.note_failures(source, (outcome.key for outcome in outcomes), failures)
     absent = len(outcomes) - len(records) - len(failures)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stages.store import corpus, sql
 from stages.store.files import sync
+from stages.store.user_tables import copy_user_tables
 from stages.store.workspace import Workspace
 
 
@@ -21,4 +22,9 @@ def publish(built: Path, workspace: Workspace) -> None:
         closing(sql.connect(built, corpus.VERSION)) as new,
         closing(corpus.open_for_writing(workspace.corpus)) as old,
     ):
+        new.executescript("pragma journal_mode = off; pragma synchronous = off")
+        old.execute("begin immediate")  # the user's own tables hold still while they are copied
+        copy_user_tables(workspace.corpus, new)
+        old.execute("rollback")
         new.backup(old)
+        old.executescript("pragma busy_timeout = 0; pragma wal_checkpoint(truncate)")

@@ -1,6 +1,6 @@
 """A workspace opened for writing: locked, recovered from any crash, and indexed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,10 @@ from filelock import FileLock, Timeout
 from stages.model.errors import BusyError
 from stages.model.scope import Lists
 from stages.store import sql
+from stages.store.cache.archiving import Archiver
 from stages.store.cache.cache import Cache
+from stages.store.entries import Checked
+from stages.store.executor import Workers
 from stages.store.files import make_folder, replacing
 from stages.store.ledger import Ledger
 from stages.store.lists import read_lists
@@ -23,7 +26,19 @@ class Session:
     workspace: Workspace
     ledger: Ledger
     cache: Cache
+    workers: Workers
     shows_progress: bool = False
+
+    @cached_property
+    def archiver(self) -> Archiver:
+        return Archiver(self.settings, self.ledger, self.cache)
+
+    def keep(self, source: str, answers: Iterable[tuple[str, bytes]]) -> int:
+        """Cache what a source sent. Returns how many of the answers said something new."""
+        with self.cache.changing():
+            new = self.cache.put(source, answers)
+            self.archiver.after_adding(new)
+        return new
 
     @property
     def settings(self) -> Settings:
@@ -52,15 +67,20 @@ def locked(workspace: Workspace) -> Iterator[None]:
 
 
 @contextmanager
-def open_session(workspace: Workspace, *, shows_progress: bool = False) -> Iterator[Session]:
+def open_session(
+    workspace: Workspace, workers: Workers | None = None, *, shows_progress: bool = False
+) -> Iterator[Session]:
     with locked(workspace), ExitStack() as stack:
         ledger = stack.enter_context(closing(_open_ledger(workspace)))
         cache = Cache(workspace, ledger)
+        ledger.catch_up(without=Checked.folder)  # those lines are about answers, which are indexed next
         if workspace.unindexed_marker.exists():
             cache.recover()
         ledger.catch_up()
         stack.callback(cache.close)
-        yield Session(workspace, ledger, cache, shows_progress)
+        yield Session(
+            workspace, ledger, cache, stack.enter_context(closing(workers or Workers())), shows_progress
+        )
 
 
 def _open_ledger(workspace: Workspace) -> Ledger:

@@ -25,6 +25,10 @@ Year = Annotated[int, Meta(ge=1000, le=2200, description="a year from 1000 to 22
 Email = Annotated[
     str, Meta(pattern=r"^[!-~]+@[!-~]+\Z", description='an ASCII address like "me@example.org"')
 ]
+Size = Annotated[int, Meta(ge=1, le=10**9, description="a whole number, 1 or more, without quotes")]
+Folder = Annotated[
+    str, Meta(pattern=r"^[^\x00]+\Z", description='a folder in quotes, like "/mnt/disk/archive"')
+]
 Url = Annotated[str, Meta(description='an address in quotes, like "https://api.example.org"')]
 Files = Annotated[tuple[str, ...], Meta(description='a file name or a list of them, like ["a.csv", "b.csv"]')]
 
@@ -74,6 +78,9 @@ class Settings(_Table, frozen=True, kw_only=True):
     dois: Files | None = None
     from_year: Year | None = None
     max_hours: Positive = 6.0
+    archive_dir: Folder = "cache/archive"
+    archive_after_days: Count = 30
+    archive_after_files: Size = 100_000
     http: Http = Http()
     crossref: Crossref = Crossref()
     openalex: OpenAlex = OpenAlex()

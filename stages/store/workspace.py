@@ -1,5 +1,6 @@
 """Where everything lives in a workspace."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,14 @@ class Workspace:
     @property
     def cache(self) -> Path:
         return self.root / "cache"
+
+    @property
+    def archive(self) -> Path:
+        return self.root / Path(self.settings.archive_dir).expanduser()
+
+    def name_of(self, path: Path) -> str:
+        """For messages, which the ledger keeps: no absolute path."""
+        return os.path.relpath(path, self.cache.resolve().parent)
 
     @property
     def manifests(self) -> Path:

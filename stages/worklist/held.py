@@ -48,7 +48,9 @@ def moved_at_openalex(session: Session, corpus: sqlite3.Connection) -> Iterator[
 
 
 def lost(session: Session) -> Iterator[Wanted]:
-    for source, key, at in session.ledger.rows("select source, key, max(at) from losses group by 1, 2"):
+    for source, key, at in session.ledger.rows(
+        "select source, key, max(at) from losses where was_current group by 1, 2"
+    ):
         standing = session.ledger.standing(source, key)
         # Records of journals, and searches, are extract's to ask for again.
         if (

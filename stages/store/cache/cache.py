@@ -1,54 +1,79 @@
 """Puts answers into the cache, and keeps its index true."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from stages.model.facts import Facts
 from stages.model.jsonbytes import UNREADABLE
 from stages.model.moments import moment, seconds_of
-from stages.model.sources import SOURCES, same_but_for_volatile
-from stages.store import clock
+from stages.model.problems import some_of
+from stages.model.sources import describe, same_but_for_volatile
+from stages.store import clock, sql
 from stages.store.cache import index
+from stages.store.cache.archive import Archive
 from stages.store.cache.envelope import Answer, DamagedError
 from stages.store.cache.tiers import ADDRESS, Address, Tiers
-from stages.store.cache.working import WorkingTier
-from stages.store.entries import Checked, Lost
-from stages.store.files import replacing
+from stages.store.entries import Checked, Entry, Lost, Retired
+from stages.store.files import make_folder, replacing
 from stages.store.ledger import Ledger
 from stages.store.workspace import Workspace
+
+Damage = list[tuple[Address, str]]
+
+_IN_FRAMES = f"""
+select {ADDRESS} from answers
+where (pack, frame) in (select json_extract(value, '$[0]'), json_extract(value, '$[1]') from json_each(?))
+"""
 
 
 class Cache:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        make_folder(workspace.cache)
         self._workspace = workspace
         self._ledger = ledger
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._is_sound = True
-        self.tiers = Tiers(WorkingTier(workspace.cache / "working"))
+        self.archive = Archive(workspace, ledger)
         self.damage: list[str] = []  # found since the workspace was opened, for the run's report
+
+    @property
+    def tiers(self) -> Tiers:
+        return self.archive.tiers
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Unless this ends well, the next run looks for files that the index does not know."""
+        with self._lock:
+            if not self._workspace.unindexed_marker.exists():
+                with replacing(self._workspace.unindexed_marker) as partial:
+                    partial.touch()
+            try:
+                yield
+            except BaseException:
+                self._is_sound = False
+                raise
 
     def put(self, source: str, answers: Iterable[tuple[str, bytes]]) -> int:
         """Keep each (key asked for, body) that says something new. Returns how many did."""
-        with self._lock:
-            self.mark_unindexed()
-            was_sound, self._is_sound = self._is_sound, False
-            fresh, confirmed = [], []
-            described = [(SOURCES[source].describe(asked, body), body) for asked, body in answers]
+        described = [(describe(source, asked, body), body) for asked, body in answers]
+        fresh, confirmed = [], []
+        with self.changing():
             for facts, body in {facts.key: (facts, body) for facts, body in described}.values():
-                if fetched := self._moment_if_new(source, facts, body):
+                if fetched := self.moment_if_new(source, facts, body):
                     fresh.append((Answer(source, facts.key, fetched, body), facts))
                 else:
                     confirmed.append(Checked(source, facts.key, clock.now()))
             self.tiers.working.write(answer for answer, _ in fresh)
             with self._ledger.writing() as db:
                 for answer, facts in fresh:
-                    index.add(db, Address(*answer[:3], None, None, None), facts)
-            self._is_sound = was_sound
-            self._ledger.record(confirmed)
-            return len(fresh)
+                    index.add(db, Address(*answer[:3]), facts)
+        self._ledger.record(confirmed)
+        return len(fresh)
 
-    def _moment_if_new(self, source: str, facts: Facts, body: bytes) -> str | None:
+    def moment_if_new(self, source: str, facts: Facts, body: bytes) -> str | None:
+        """The time to file an answer under, or None if the cache already has its like."""
         now = clock.now()
         versions = self._ledger.rows(
             f"select is_current, stamp, {ADDRESS} from answers where key = ? and source = ? order by fetched",
@@ -58,47 +83,89 @@ class Cache:
         if not versions:
             return now
         current = next(version for version in versions if version[0])
-        rivals = [current] if facts.stamp >= current[1] else [current, versions[-1]]
-        for address, old in self.tiers.read({Address(*rival[2:]) for rival in rivals}):
+        rivals = {
+            Address(*each[2:])
+            for each in ([current] if facts.stamp >= current[1] else [current, versions[-1]])
+        }
+        if not self.tiers.has_archive:
+            rivals = {address for address in rivals if address.pack is None}
+        for address, old in self.tiers.read(rivals):
             if isinstance(old, DamagedError):
                 self.lose([(address, str(old))])
-            elif same_but_for_volatile(SOURCES[source], old, body):
+            elif same_but_for_volatile(source, old, body):
                 return None
         # Later than every other version, even if the clock has been set back.
         return max(now, moment(seconds_of(versions[-1][4]) + 0.0015))
 
-    def lose(self, damaged: Iterable[tuple[Address, str]]) -> None:
-        """Stop counting on damaged answers, and have them fetched again."""
+    def lose(self, damaged: Damage) -> None:
+        """Stop counting on damaged answers, and have them fetched again. In a pack, the whole frame goes."""
+        frames = {address[3:5]: reason for address, reason in damaged if address.pack is not None}
         for address, reason in damaged:
-            self._ledger.record([Lost(*address[:3], clock.now())])
-            with self._ledger.writing() as db:
-                index.remove(db, address)
-            path = self.tiers.working.path(*address[:3])
-            self.tiers.working.set_aside(path)
-            self.damage.append(f"{path.relative_to(self._workspace.root)} ({address.key}): {reason}")
+            if address.pack is None:
+                path = self.tiers.path(address)
+                self._forget(f"{self._workspace.name_of(path)}: {reason}", [address], [])
+                self.tiers.working.set_aside(path)
+        if frames:
+            self.tiers.require_archive()
+            inside: dict[tuple[int | None, ...], list[Address]] = {frame: [] for frame in frames}
+            for address in map(Address._make, self._ledger.rows(_IN_FRAMES, sql.json_list(frames))):
+                inside[address[3:5]].append(address)
+            for (pack, offset), addresses in inside.items():
+                name = self.tiers.packs[pack or 0]
+                retired = Retired(name, offset or 0, True, clock.now())
+                self._forget(f"{name}, frame at byte {offset}: {frames[pack, offset]}", addresses, [retired])
 
-    def mark_unindexed(self) -> None:
-        if not self._workspace.unindexed_marker.exists():
-            with replacing(self._workspace.unindexed_marker) as partial:
-                partial.touch()
+    def _forget(self, what: str, addresses: list[Address], entries: list[Entry]) -> None:
+        query = "select subject, is_current from answers where source = ? and key = ? and fetched = ?"
+        lost = [
+            Lost(*address[:3], subject, bool(was_current), clock.now())
+            for address in addresses
+            for subject, was_current in self._ledger.rows(query, *address[:3])
+        ]
+        self._ledger.record([*lost, *entries])
+        with self._ledger.writing() as db:
+            for address in addresses:
+                index.remove(db, address)
+        if current := [each.key for each in lost if each.was_current]:
+            what += f". It held {some_of(current, 20)}"
+        if older := [f"{each.key} as of {each.fetched}" for each in lost if not each.was_current]:
+            what += f". Lost for good are the older versions {some_of(older, 20)}"
+        self.damage.append(what)
 
     def recover(self) -> None:
-        """Index the files that a killed run wrote and did not get to record."""
+        """Index what a killed run wrote and did not get to record, and leave the tiers disjoint."""
+        self.damage += self.archive.recover()
+        has_archive = self.tiers.has_archive
+        self._is_sound &= has_archive  # else look again when it is back
         working = self.tiers.working
         indexed = self._ledger.rows("select source, key, fetched from answers where pack is null")
-        known = {working.path(*row) for row in indexed}
-        unknown = (path for path in working.walk() if path not in known)
+        known = {working.path(*row).name for row in indexed}
+        unknown = (path for path in working.walk() if path.name not in known)
         while part := list(islice(unknown, 2000)):
             with self._ledger.writing() as db:
+                doubled = {}
                 for path in part:
                     try:
                         answer = working.read(path)
-                        facts = SOURCES[answer.source].describe(answer.key, answer.body)
+                        facts = describe(answer.source, answer.key, answer.body)
                     except (DamagedError, *UNREADABLE) as error:
                         working.set_aside(path)
-                        self.damage.append(f"{path.relative_to(self._workspace.root)}: {error}")
-                    else:
-                        index.add(db, Address(*answer[:3], None, None, None), facts)
+                        self.damage.append(f"{self._workspace.name_of(path)}: {error}")
+                        continue
+                    index.add(db, Address(*answer[:3]), facts)
+                    query = f"select {ADDRESS} from answers where source = ? and key = ? and fetched = ?"
+                    if (address := Address(*db.execute(query, answer[:3]).fetchone())).pack is not None:
+                        doubled[address] = path
+                    elif path != working.path(*answer[:3]):
+                        make_folder(working.path(*answer[:3]).parent)
+                        path.replace(working.path(*answer[:3]))
+                for address, body in (
+                    self.tiers.read(sorted(doubled, key=lambda each: each[3:])) if has_archive else ()
+                ):
+                    if isinstance(body, bytes):
+                        doubled[address].unlink()
+                    else:  # the working copy is the good one
+                        index.unpack(db, address)
 
     def close(self) -> None:
         with self._lock:

@@ -5,49 +5,48 @@ import sqlite3
 from stages.model.facts import Facts
 from stages.store.cache.tiers import Address
 
+_INSERT = """
+insert into answers (source, key, fetched, pack, frame, line, stamp, entity, subject, mark, title, is_current)
+values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+"""
+
 
 def add(db: sqlite3.Connection, address: Address, facts: Facts) -> None:
-    source, key, fetched, *place = address
-    latest = db.execute(
-        "select stamp, fetched, seq from answers where key = ? and source = ? and is_current", (key, source)
-    ).fetchone()
+    """An answer that is already there in the working tier moves to its place in a pack."""
+    versions = db.execute(
+        "select stamp, fetched, seq, pack from answers where key = ? and source = ?",
+        (address.key, address.source),
+    ).fetchall()
+    for _, fetched, seq, pack in versions:
+        if fetched == address.fetched:
+            if pack is None and address.pack is not None:
+                db.execute(
+                    "update answers set pack = ?, frame = ?, line = ? where seq = ?", (*address[3:], seq)
+                )
+                _count(db, address.pack, 1)
+            return
     # The source's own stamp, then the time of fetching, says which version is current.
-    is_current = latest is None or (facts.stamp, fetched) > latest[:2]
-    added = db.execute(
-        "insert into answers (source, key, fetched, stamp, entity, subject, mark, title, is_current,"
-        " pack, frame, line) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing",
-        (
-            source,
-            key,
-            fetched,
-            facts.stamp,
-            facts.entity,
-            facts.subject,
-            facts.mark,
-            facts.title,
-            is_current,
-            *place,
-        ),
-    )
-    if not added.rowcount:
-        return
-    if latest and is_current:
-        db.execute("update answers set is_current = 0 where seq = ?", latest[2:])
+    current = max(versions, default=None)
+    is_current = current is None or (facts.stamp, address.fetched) > current[:2]
+    described = (facts.stamp, facts.entity, facts.subject, facts.mark, facts.title)
+    seq = db.execute(_INSERT, (*address, *described, is_current)).lastrowid
+    _count(db, address.pack, 1)
+    if current and is_current:
+        db.execute("update answers set is_current = 0 where seq = ?", (current[2],))
     if facts.tags:
-        db.executemany(
-            "insert or ignore into tags values (?, ?)", ((tag, added.lastrowid) for tag in facts.tags)
-        )
+        db.executemany("insert or ignore into tags values (?, ?)", ((tag, seq) for tag in facts.tags))
 
 
 def remove(db: sqlite3.Connection, address: Address) -> None:
     """The next best version becomes current, under a new `seq` so that load takes it up."""
     source, key, fetched = address[:3]
-    gone = db.execute(
-        "delete from answers where key = ? and source = ? and fetched = ? returning seq",
+    for seq, subject, pack in db.execute(
+        "delete from answers where key = ? and source = ? and fetched = ? returning seq, subject, pack",
         (key, source, fetched),
-    ).fetchall()
-    db.executemany("delete from tags where seq = ?", gone)
-    db.execute("update listed set is_open = 1 where key = ?", (key,))
+    ).fetchall():
+        db.execute("delete from tags where seq = ?", (seq,))
+        db.execute("update listed set is_open = 1 where key in (?, ?)", (key, subject))
+        _count(db, pack, -1)
     best = db.execute(
         "select seq, is_current from answers where key = ? and source = ? order by stamp desc, fetched desc",
         (key, source),
@@ -56,3 +55,17 @@ def remove(db: sqlite3.Connection, address: Address) -> None:
         [(seq,)] = db.execute("update sqlite_sequence set seq = seq + 1 where name = 'answers' returning seq")
         db.execute("update answers set is_current = 1, seq = ? where seq = ?", (seq, best[0]))
         db.execute("update tags set seq = ? where seq = ?", (seq, best[0]))
+
+
+def unpack(db: sqlite3.Connection, address: Address) -> None:
+    """Read this answer from the working tier again."""
+    db.execute(
+        "update answers set pack = null, frame = null, line = null where source = ? and key = ? and fetched = ?",
+        address[:3],
+    )
+    _count(db, address.pack, -1)
+
+
+def _count(db: sqlite3.Connection, pack: int | None, records: int) -> None:
+    if pack is not None:
+        db.execute("update packs set records = records + ? where id = ?", (records, pack))

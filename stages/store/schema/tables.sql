@@ -27,6 +27,12 @@ create table load_stale_targets (target text primary key) without rowid;
 create table load_stale_years (unit text, year integer);
 create table load_stale_scopes (scope text primary key) without rowid;
 
+-- Publications whose new records wait for the archive, where their other records are.
+create table load_deferred (home text primary key) without rowid;
+
+create virtual table enrich_search using fts5 (
+    title, names, abstract, content = load_publications, content_rowid = n, tokenize = 'unicode61 remove_diacritics 2'
+);
 create table enrich_state (name text primary key, value) without rowid;
 create table enrich_links (citing integer, cited integer, primary key (citing, cited)) without rowid;
 create table enrich_wanted (target text primary key, votes integer not null) without rowid;

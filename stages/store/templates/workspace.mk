@@ -4,7 +4,7 @@
 ARGS =
 
 .DEFAULT_GOAL := help
-.PHONY: help daily extract worklist fetch load enrich status accept
+.PHONY: help daily extract worklist fetch load enrich status accept archive rebuild verify backup
 # One process at a time may hold a workspace, so -j has nothing to run side by side.
 .NOTPARALLEL:
 
@@ -31,6 +31,20 @@ status: ## Say what is held, missing, failing and spent
 
 accept: ## Acknowledge a lasting shortfall at its present size
 	@$(gleanery) accept $(ARGS)
+
+archive: ## Move the cache's working files into a new pack
+	@$(gleanery) $(quiet) archive $(ARGS)
+
+rebuild: ## Make the database again from the cache, offline
+	@$(gleanery) $(quiet) rebuild $(ARGS)
+
+verify: ## Check every cached record, and queue the damaged ones
+	@$(gleanery) $(quiet) verify $(ARGS)
+
+export DEST
+backup: ## Copy all that cannot be derived: make backup DEST=/mnt/disk/gleanery
+	@[ -n "$$DEST" ] || { echo "Say where to: make backup DEST=/mnt/disk/gleanery" >&2; exit 2; }
+	@$(gleanery) $(quiet) backup $(ARGS) -- "$$DEST"
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

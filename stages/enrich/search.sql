@@ -1,0 +1,8 @@
+-- name: all
+insert into enrich_search (enrich_search) values ('rebuild');
+
+-- name: changed
+insert into enrich_search (enrich_search, rowid, title, names, abstract)
+select 'delete', n, title, names, abstract from load_removed order by n;
+insert into enrich_search (rowid, title, names, abstract)
+select n, title, names, abstract from load_publications where n > :enriched;

@@ -1,0 +1,36 @@
+"""`gleanery archive` and `gleanery verify`."""
+
+from stages.model.problems import Report
+from stages.outputs.accounts import account_for_records
+from stages.runs.run import Run
+from stages.store.cache.audit import Audit
+from stages.worklist.held import lost
+
+
+def archive(run: Run) -> None:
+    def move() -> Report:
+        report = Report()
+        report.counts["records moved into packs"] = run.session.archiver.archive()
+        return report
+
+    run.stage("archive", move)
+
+
+def verify(run: Run) -> None:
+    session = run.session
+
+    def audit_cache() -> Report:
+        audit = Audit(session)
+        audit.run(session.workers)
+        report = Report(audit.counts)
+        for mended in audit.mended:
+            report.failure(f"mended:{mended}", mended)
+        if waiting := sum(1 for _ in lost(session)):
+            report.failure(
+                "lost",
+                f"{waiting:,} damaged records are queued for the next daily run; manifests/losses/ names them.",
+            )
+        return report
+
+    run.stage("verify", audit_cache)
+    run.stage("accounts", lambda: account_for_records(session))

@@ -1,0 +1,115 @@
+"""The archive tier: immutable packs, and the ledger's knowledge of them."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+from stages.model.facts import Facts
+from stages.store import clock
+from stages.store.cache import index
+from stages.store.cache.envelope import Answer, DamagedError
+from stages.store.cache.pack_index import PACK_SUFFIX, Frame, index_path, read_index
+from stages.store.cache.packing import remake_index, write_pack
+from stages.store.cache.tiers import ARCHIVE_MARKER, Address, Tiers
+from stages.store.cache.working import WorkingTier
+from stages.store.entries import Packed, Retired
+from stages.store.files import PARTIAL, make_folder
+from stages.store.ledger import Ledger
+from stages.store.workspace import Workspace
+
+PACK_RECORDS = 100_000
+
+
+def open_tiers(workspace: Workspace, db: sqlite3.Connection) -> Tiers:
+    """From a connection to the ledger. A reader needs no lock for this."""
+    working = WorkingTier(workspace.cache.resolve() / "working")
+    return Tiers(working, workspace.archive.resolve(), dict(db.execute("select id, name from packs")))
+
+
+class Archive:
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.tiers = open_tiers(workspace, ledger.db)
+
+    def add_pack(self, answers: Iterable[tuple[Answer, Facts]]) -> None:
+        """Answers that the index has in the working tier are from then on read from the pack."""
+        self.tiers.require_archive()
+        waiting = iter(answers)
+        if (first := next(waiting, None)) is None:
+            return
+        make_folder(self.tiers.archive)
+        (self.tiers.archive / ARCHIVE_MARKER).touch()
+        name = f"{clock.now()[:10]}-{len(self.tiers.packs) + 1:05}-{secrets.token_hex(4)}{PACK_SUFFIX}"
+        write_pack(self.tiers.archive / name, chain([first], waiting))
+        self._take_in(name, read_index(self.tiers.archive / name))
+
+    def _take_in(self, name: str, frames: Iterable[Frame]) -> None:
+        retired = self.retired_frames(name)
+        with self._ledger.writing() as db:
+            size = (self.tiers.archive / name).stat().st_size if (self.tiers.archive / name).exists() else 0
+            pack = db.execute("insert into packs (name, bytes) values (?, ?)", (name, size)).lastrowid or 0
+            for frame in frames:
+                if frame.offset not in retired:
+                    index_records(db, pack, frame)
+        self.tiers = replace(self.tiers, packs={**self.tiers.packs, pack: name})
+        self._note(name)
+
+    def _note(self, name: str) -> None:
+        # So that a ledger made from nothing can tell an unplugged archive from none.
+        if not self._ledger.value("select 1 from packed where name = ?", name):
+            self._ledger.record([Packed(name, clock.now())])
+
+    def retired_frames(self, name: str) -> set[int]:
+        return {
+            frame
+            for (frame,) in self._ledger.rows("select frame from retired where pack = ? and is_retired", name)
+        }
+
+    def recover(self) -> list[str]:
+        """Take in the packs that the ledger does not know. Returns the damage met."""
+        folder = self.tiers.archive
+        known = set(self.tiers.packs.values())
+        expected = {name for (name,) in self._ledger.rows("select name from packed")} - known
+        present = {path.name for path in folder.glob(f"[!.]*{PACK_SUFFIX}")}
+        if expected and not present and not (folder / ARCHIVE_MARKER).exists():
+            raise self.tiers.unreachable()  # going on would fetch again all that it holds
+        for leftover in folder.glob(f"*{PARTIAL}"):
+            leftover.unlink()
+        for orphan in set(folder.glob("*.index")) - {
+            index_path(folder / name) for name in present | known | expected
+        }:
+            orphan.unlink()
+        damage = []
+        for name in sorted((present | expected) - known):
+            frames: Iterable[Frame] = ()
+            if name in present:
+                damage += self.mend_index(name)
+                frames = read_index(folder / name)
+            elif 0 not in self.retired_frames(name):
+                self._ledger.record([Retired(name, 0, True, clock.now())])
+                damage.append(f"{name}: the pack is missing")
+            self._take_in(name, frames)
+        for name in known:
+            self._note(name)
+        return damage
+
+    def mend_index(self, name: str) -> list[str]:
+        """Make a pack's index again if it cannot be read. Returns the damage met in the pack."""
+        try:
+            read_index(self.tiers.archive / name)
+        except DamagedError:
+            retired = self.retired_frames(name)
+            damaged = {
+                at: why for at, why in remake_index(self.tiers.archive / name).items() if at not in retired
+            }
+            self._ledger.record(Retired(name, at, True, clock.now()) for at in damaged)
+            return [f"{name}, frame at byte {at}: {why}" for at, why in damaged.items()]
+        return []
+
+
+def index_records(db: sqlite3.Connection, pack: int, frame: Frame) -> None:
+    for line, record in enumerate(frame.records):
+        address = Address(record.source, record.facts.key, record.fetched, pack, frame.offset, line)
+        index.add(db, address, record.facts)

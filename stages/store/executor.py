@@ -1,0 +1,88 @@
+"""Independent tasks, on this machine's cores or on a Dask cluster, behind one interface."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack
+from typing import TypeVar
+
+from stages.model.errors import GleaneryError, SettingsError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def in_order(executor: Executor, work: Callable[[T], R], tasks: Iterable[T], ahead: int) -> Iterator[R]:
+    """Like `Executor.map`, but with few tasks and results in memory at a time."""
+    running: deque[Future[R]] = deque()
+    try:
+        for task in tasks:
+            running.append(executor.submit(work, task))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+class Workers:
+    """Started when first needed. A task must be picklable, and safe to run twice."""
+
+    def __init__(self, scheduler: str | None = None, jobs: int | None = None) -> None:
+        self._scheduler = scheduler
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._count = jobs or cores or 1
+        self._stack = ExitStack()
+        self._executor: Executor | None = None
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def map(self, work: Callable[[T], R], tasks: Iterable[T], *, is_small: bool = False) -> Iterator[R]:
+        """`is_small` work is done here, since starting processes would take longer."""
+        if not self._scheduler and (is_small or self._count == 1):
+            yield from map(work, tasks)
+            return
+        self._executor = self._executor or self._start()
+        try:
+            yield from in_order(self._executor, work, tasks, self._count + 1)
+        except BrokenExecutor:
+            raise GleaneryError(
+                "A worker process died, perhaps for lack of memory. Try a smaller --jobs."
+            ) from None
+
+    def _start(self) -> Executor:
+        if not self._scheduler:
+            # Spawned, not forked: a fork would inherit the workspace's lock and its open databases.
+            context = multiprocessing.get_context("spawn")
+            return self._stack.enter_context(ProcessPoolExecutor(self._count, context, _serve_parent))
+        try:
+            from distributed import Client
+        except ImportError:
+            raise SettingsError("--scheduler needs Dask: install Gleanery with its `dask` extra.") from None
+        try:
+            client = self._stack.enter_context(Client(self._scheduler, timeout=20, set_as_default=False))  # type: ignore[no-untyped-call]
+            client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError) as error:
+            raise GleaneryError(f"No Dask workers answered at {self._scheduler}: {error}") from None
+        self._count = sum(client.nthreads().values()) * 2
+        executor: Executor = client.get_executor(pure=False)
+        return executor
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
