@@ -166,11 +166,11 @@ def test_every_reference_is_kept_and_each_other_work_is_cited_once():
 
     assert record.cites == ("10.5555/b<1>",)
     assert json.loads(record.references) == [
-        {"doi": "10.5555/b<1>", "title": "On Carex", "container": "Fen"},
-        {"doi": "10.5555/b<1>"},
-        {"doi": DOI},
-        {"text": "Reed & Sedge, 1999"},
-        {"title": "Peat", "author": "Moss", "year": "1987", "page": "7"},
+        {"d": "10.5555/b<1>", "t": "On Carex", "c": "Fen"},
+        {"d": "10.5555/b<1>"},
+        {"d": DOI},
+        {"x": "Reed & Sedge, 1999"},
+        {"t": "Peat", "a": "Moss", "y": "1987", "p": "7"},
     ]
 
 

@@ -8,7 +8,11 @@ from stages.model.identifiers import parse_doi, parse_isbn
 from stages.model.text import clean, clean_name
 
 
-class _Entry(Struct, gc=False, omit_defaults=True):
+# Reference lists are half of the database, and whole words for keys were a sixth of them.
+_KEYS = {"text": "x", "isbn": "n"}
+
+
+class _Entry(Struct, gc=False, omit_defaults=True, rename=lambda name: _KEYS.get(name, name[0])):
     doi: str | None = None
     text: str | None = None
     title: str | None = None

@@ -86,7 +86,7 @@ class Record(Struct, gc=False, array_like=True):
     relations: tuple[Relation, ...] = ()
     cites: tuple[str, ...] = ()  # distinct DOIs or OpenAlex ids
     # Lists that are only ever read whole stay JSON arrays: a row apiece would double a rebuild's time.
-    references: str | None = None  # [{doi, text, title, container, author, year, volume, issue, page, isbn}]
+    references: str | None = None  # as the view `reference_lists` reads them
     licences: str | None = None  # [{url, applies_to, start}]
     funders: str | None = None  # [{name, doi, awards}]
     notes: tuple[str, ...] = ()  # what was wrong with the record and what was done about it

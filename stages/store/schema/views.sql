@@ -137,16 +137,16 @@ from load_journal_facts;
 create view reference_lists as select
     p.id as publication_id, -- `publications.id`.
     r.key + 1 as position, -- From 1.
-    json_extract(r.value, '$.doi') as doi, -- Of the cited work.
-    json_extract(r.value, '$.text') as text, -- The whole reference, unparsed.
-    json_extract(r.value, '$.author') as author, -- Usually the first author alone.
-    json_extract(r.value, '$.year') as year, -- As text.
-    json_extract(r.value, '$.title') as title, -- Of the cited work.
-    json_extract(r.value, '$.container') as container, -- Its journal or book.
-    json_extract(r.value, '$.volume') as volume, -- As printed.
-    json_extract(r.value, '$.issue') as issue, -- As printed.
-    json_extract(r.value, '$.page') as page, -- Its first page.
-    json_extract(r.value, '$.isbn') as isbn -- As deposited.
+    json_extract(r.value, '$.d') as doi, -- Of the cited work.
+    json_extract(r.value, '$.x') as text, -- The whole reference, unparsed.
+    json_extract(r.value, '$.a') as author, -- Usually the first author alone.
+    json_extract(r.value, '$.y') as year, -- As text.
+    json_extract(r.value, '$.t') as title, -- Of the cited work.
+    json_extract(r.value, '$.c') as container, -- Its journal or book.
+    json_extract(r.value, '$.v') as volume, -- As printed.
+    json_extract(r.value, '$.i') as issue, -- As printed.
+    json_extract(r.value, '$.p') as page, -- Its first page.
+    json_extract(r.value, '$.n') as isbn -- As deposited.
 from load_details as d join load_publications as p using (n), json_each(d.refs) as r;
 
 -- OpenAlex's topics.
