@@ -124,6 +124,18 @@ class Packed(Entry):
     at: str
 
 
+class Imported(Entry):
+    """A bulk file, or a group of small ones, was read whole, and what was in scope is in the cache."""
+
+    folder = "imports"
+    name: str
+    size: int
+    fingerprint: str
+    scope: str  # a digest, or `all`
+    links: str | None  # a digest of the Open Library keys looked for, if it holds any such record
+    at: str
+
+
 class Spent(Entry):
     """Written before a billed call; a negative line gives back what turned out to be free."""
 
@@ -156,6 +168,7 @@ AnyEntry = (
     | Lost
     | Retired
     | Packed
+    | Imported
     | Spent
     | Acknowledged
 )

@@ -52,6 +52,10 @@ create table acquired (
 );
 create table packs (id integer primary key, name text not null unique, bytes integer not null, records integer not null default 0);
 create table packed (name text primary key, at text not null) without rowid;
+create table imported (
+    name text not null, size integer not null, fingerprint text, scope text, links text, at text not null,
+    primary key (fingerprint, scope)
+) without rowid;
 create table retired (pack text, frame integer, is_retired integer not null, at text not null, primary key (pack, frame));
 create table losses (
     seq integer primary key autoincrement,
@@ -90,6 +94,8 @@ insert or replace into acquired (key, reason, at) values (?, ?, ?)
 insert or replace into losses (source, key, fetched, subject, was_current, at) values (?, ?, ?, ?, ?, ?)
 -- name: packed
 insert or replace into packed values (?, ?)
+-- name: imported
+insert or replace into imported values (?, ?, ?, ?, ?, ?)
 -- name: retired
 insert or replace into retired values (?, ?, ?, ?)
 -- name: spent
