@@ -6,7 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from typing import TypeVar
 
@@ -40,6 +40,7 @@ class Workers:
         self._count = jobs or cores or 1
         self._stack = ExitStack()
         self._executor: Executor | None = None
+        self._cluster_errors: tuple[type[BaseException], ...] = ()
 
     def close(self) -> None:
         self._stack.close()
@@ -56,6 +57,11 @@ class Workers:
             raise GleaneryError(
                 "A worker process died, perhaps for lack of memory. Try a smaller --jobs."
             ) from None
+        except self._cluster_errors as error:
+            raise GleaneryError(
+                f"The Dask cluster at {self._scheduler} broke off ({type(error).__name__}). "
+                "Nothing stored is harmed; see the cluster's logs, and run the command again."
+            ) from None
 
     def _start(self) -> Executor:
         if not self._scheduler:
@@ -63,7 +69,8 @@ class Workers:
             context = multiprocessing.get_context("spawn")
             return self._stack.enter_context(ProcessPoolExecutor(self._count, context, _serve_parent))
         try:
-            from distributed import Client
+            from distributed import Client, KilledWorker
+            from distributed.client import ClosedClientError
         except ImportError:
             raise SettingsError("--scheduler needs Dask: install Gleanery with its `dask` extra.") from None
         try:
@@ -71,6 +78,7 @@ class Workers:
             client.wait_for_workers(1, timeout=60)
         except (OSError, ValueError) as error:
             raise GleaneryError(f"No Dask workers answered at {self._scheduler}: {error}") from None
+        self._cluster_errors = (KilledWorker, CancelledError, ClosedClientError)
         self._count = sum(client.nthreads().values()) * 2
         executor: Executor = client.get_executor(pure=False)
         return executor

@@ -12,7 +12,7 @@ from stages.store.cache import index
 from stages.store.cache.envelope import Answer, DamagedError
 from stages.store.cache.pack_index import PACK_SUFFIX, Frame, index_path, read_index
 from stages.store.cache.packing import remake_index, write_pack
-from stages.store.cache.tiers import ARCHIVE_MARKER, Address, Tiers
+from stages.store.cache.tiers import ARCHIVE_MARKER, Address, Tiers, UnreachableError
 from stages.store.cache.working import WorkingTier
 from stages.store.entries import Packed, Retired
 from stages.store.files import PARTIAL, make_folder
@@ -20,6 +20,7 @@ from stages.store.ledger import Ledger
 from stages.store.workspace import Workspace
 
 PACK_RECORDS = 100_000
+_OURS = "????-??-??-?????*-????????"  # archive_dir may hold the user's files too
 
 
 def open_tiers(workspace: Workspace, db: sqlite3.Connection) -> Tiers:
@@ -39,6 +40,10 @@ class Archive:
         waiting = iter(answers)
         if (first := next(waiting, None)) is None:
             return
+        if not self.tiers.archive.parent.is_dir():  # making it would fill the disk under the mount point
+            raise UnreachableError(
+                f"{self.tiers.archive.parent} is not there. Plug in its disk, make it, or correct archive_dir."
+            )
         make_folder(self.tiers.archive)
         (self.tiers.archive / ARCHIVE_MARKER).touch()
         name = f"{clock.now()[:10]}-{len(self.tiers.packs) + 1:05}-{secrets.token_hex(4)}{PACK_SUFFIX}"
@@ -72,12 +77,12 @@ class Archive:
         folder = self.tiers.archive
         known = set(self.tiers.packs.values())
         expected = {name for (name,) in self._ledger.rows("select name from packed")} - known
-        present = {path.name for path in folder.glob(f"[!.]*{PACK_SUFFIX}")}
+        present = {path.name for path in folder.glob(_OURS + PACK_SUFFIX)}
         if expected and not present and not (folder / ARCHIVE_MARKER).exists():
             raise self.tiers.unreachable()  # going on would fetch again all that it holds
-        for leftover in folder.glob(f"*{PARTIAL}"):
+        for leftover in folder.glob(f"{_OURS}.*{PARTIAL}"):
             leftover.unlink()
-        for orphan in set(folder.glob("*.index")) - {
+        for orphan in set(folder.glob(f"{_OURS}.index")) - {
             index_path(folder / name) for name in present | known | expected
         }:
             orphan.unlink()

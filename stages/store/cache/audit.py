@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stages.model.errors import GleaneryError
 from stages.store import clock
-from stages.store.cache import frames
+from stages.store.cache import frames, index
 from stages.store.cache.archive import index_records
 from stages.store.cache.cache import Damage
 from stages.store.cache.envelope import DamagedError
@@ -67,6 +67,8 @@ class Audit:
                     damaged += self._check_pack(pack, contents, places[pack])
                     bar.update()
             cache.lose(damaged)
+            with ledger.writing() as db:
+                index.cancel_losses(db)
 
     def _check_working(self) -> Damage:
         addresses = map(
@@ -92,6 +94,9 @@ class Audit:
             self._check_frame(pack, frame, indexed.get(frame.offset, 0), frame.offset in retired)
         if exists:
             self._check_index_file(name, good)
+            with self._session.ledger.writing() as db:
+                size = (tiers.archive / name).stat().st_size
+                db.execute("update packs set bytes = ? where id = ?", (size, pack))
         lacking = "the pack is cut short or damaged there" if exists else "the pack is missing"
         return [
             (Address("", "", "", pack, offset), reason)
@@ -109,8 +114,11 @@ class Audit:
                 Address(r.source, r.facts.key, r.fetched, pack, frame.offset, n)
                 for n, r in enumerate(frame.records)
             ]
-            wrong = [address for address in real if db.execute(_LOOK_UP, address[:3]).fetchone() != address]
-            if wrong or indexed != len(real):
+            stated = {address: db.execute(_LOOK_UP, address[:3]).fetchone() for address in real}
+            # An interrupted run can leave the same answer in two packs. One of them counts.
+            own = [address for address, row in stated.items() if not row or row[3] in (None, pack)]
+            wrong = [address for address in own if stated[address] != address]
+            if wrong or indexed != len(own):
                 db.execute(
                     "update answers set pack = null where pack = ? and frame = ?", (pack, frame.offset)
                 )

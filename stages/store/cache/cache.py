@@ -166,6 +166,8 @@ class Cache:
                         doubled[address].unlink()
                     else:  # the working copy is the good one
                         index.unpack(db, address)
+        with self._ledger.writing() as db:
+            index.cancel_losses(db)
 
     def close(self) -> None:
         with self._lock:

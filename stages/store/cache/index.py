@@ -66,6 +66,14 @@ def unpack(db: sqlite3.Connection, address: Address) -> None:
     _count(db, address.pack, -1)
 
 
+def cancel_losses(db: sqlite3.Connection) -> None:
+    """An answer that was restored from a backup need not be fetched again."""
+    db.execute(
+        "delete from losses where exists (select 1 from answers as a"
+        " where (a.key, a.source, a.fetched) = (losses.key, losses.source, losses.fetched))"
+    )
+
+
 def _count(db: sqlite3.Connection, pack: int | None, records: int) -> None:
     if pack is not None:
         db.execute("update packs set records = records + ? where id = ?", (records, pack))

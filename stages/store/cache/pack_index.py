@@ -53,8 +53,8 @@ def read_index(pack: Path) -> Iterator[Frame]:
         version = msgspec.json.decode(header, type=_Header).gleanery_index
     except (FileNotFoundError, zstandard.ZstdError, *UNREADABLE) as error:
         raise DamagedError(f"its index cannot be read ({error})") from None
-    if not reader.eof:
-        raise DamagedError("its index is cut short")
+    if not reader.eof or reader.unused_data:
+        raise DamagedError("its index does not end where it should")
     if version > VERSION:
         raise NewerFormatError(path, version, VERSION)
     return (msgspec.json.decode(line, type=Frame) for line in lines[:-1])
