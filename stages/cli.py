@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from stages.commands import rebuild, stages, upkeep, workspace
+from stages.commands import bulk, rebuild, stages, upkeep, workspace
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.sandbox.command import sandbox
 
@@ -12,7 +12,14 @@ from stages.sandbox.command import sandbox
 @click.group(
     "gleanery",
     cls=Commands,
-    commands=[*stages.COMMANDS, *workspace.COMMANDS, *upkeep.COMMANDS, rebuild.rebuild, sandbox],
+    commands=[
+        *stages.COMMANDS,
+        *workspace.COMMANDS,
+        *upkeep.COMMANDS,
+        bulk.import_,
+        rebuild.rebuild,
+        sandbox,
+    ],
 )
 @click.option(
     "-C", "root", type=click.Path(path_type=Path), default=".", metavar="DIR", help="The workspace."

@@ -1,0 +1,1 @@
+"""Fills the cache from bulk files, offline."""

@@ -1,0 +1,28 @@
+"""The command that fills the cache from bulk files."""
+
+from pathlib import Path
+
+import click
+
+from stages.commands.shared import Invocation, pass_invocation, quiet_option, workers_options
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@click.option("--all", "takes_all", is_flag=True, help="Keep every record, in scope or not.")
+@workers_options
+@quiet_option
+@pass_invocation
+def import_(invocation: Invocation, paths: tuple[Path, ...], takes_all: bool) -> None:
+    """Fill the cache from Crossref, OpenAlex or Open Library bulk files.
+
+    Example: gleanery import /data/openalex-snapshot
+    """
+    from stages.bulk.stage import import_files
+
+    invocation.perform(
+        "import",
+        lambda run: run.stage("import", lambda: import_files(run.session, paths, takes_all=takes_all)),
+    )
