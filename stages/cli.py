@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from stages.commands import bulk, rebuild, stages, upkeep, workspace
+from stages.commands.backup import backup
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
+from stages.commands.why import why
 from stages.sandbox.command import sandbox
 
 
@@ -18,6 +20,8 @@ from stages.sandbox.command import sandbox
         *upkeep.COMMANDS,
         bulk.import_,
         rebuild.rebuild,
+        why,
+        backup,
         sandbox,
     ],
 )

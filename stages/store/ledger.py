@@ -52,11 +52,13 @@ class Standing:
 class Ledger:
     """Safe to share between threads."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.path = workspace.ledger
+    def __init__(self, workspace: Workspace, path: Path | None = None, *, before: str | None = None) -> None:
+        """A ledger at another `path` may index only what happened `before` some day."""
+        self.path = path or workspace.ledger
+        self._before = before
         self._root = workspace.manifests
         self._lock = threading.RLock()
-        self.db = sql.connect(workspace.ledger, VERSION)
+        self.db = sql.connect(self.path, VERSION)
         self.db.executescript(
             "pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -16000"
         )
@@ -115,6 +117,8 @@ class Ledger:
                 self._index(name, entries, end)
 
     def _index(self, name: str, entries: Sequence[Entry], end: int) -> None:
+        if self._before:  # a line without a time is as old as its file
+            entries = [entry for entry in entries if getattr(entry, "at", Path(name).stem) < self._before]
         for kind, group in groupby(entries, type):
             self.db.executemany(SQL[kind.__name__.lower().removeprefix("isbn")], map(_columns, group))
         self.db.execute("insert or replace into manifests values (?, ?)", (name, end))

@@ -1,0 +1,64 @@
+"""Puts the explanation together."""
+
+from collections.abc import Iterator
+
+from stages.model.errors import GleaneryError
+from stages.outputs.terminal import printable
+from stages.outputs.why import fields, history, standing
+from stages.outputs.why.trail import Trail, label, open_trails
+from stages.store.workspace import Workspace
+
+
+def explain(workspace: Workspace, typed: str, readers: fields.Readers, source: str | None) -> str:
+    with open_trails(workspace, typed) as trails:
+        return "\n\n".join("\n".join(map(printable, _lines(trail, readers, source))) for trail in trails)
+
+
+def verbatim(workspace: Workspace, typed: str, source: str | None) -> bytes:
+    with open_trails(workspace, typed) as trails:
+        for trail in trails:
+            for version in trail.current:
+                if source in (None, version.source):
+                    return trail.read(*version[:3])
+        whose = f" from {label(source)}" if source else ""
+        raise GleaneryError(
+            printable(
+                f"The cache has no answer{whose} for {trails[0].asked}. Without --raw, `why` says more."
+            )
+        )
+
+
+def _lines(trail: Trail, readers: fields.Readers, source: str | None) -> Iterator[str]:
+    records, troubles = fields.read_records(trail, readers)
+    obstacles = [*troubles, *standing.obstacles(trail)]
+    sections = {
+        "Why not": [] if trail.publication else obstacles,
+        "Listed": [*history.listings(trail), *standing.own_lists(trail)],
+        "Fetched": list(history.fetches(trail, source)),
+        "Merges": list(history.merges(trail)),
+        "Fields": list(fields.origins(trail)),
+        "Sources disagree": list(fields.disagreements(records)),
+        "Notes": [*fields.notes(trail), *obstacles] if trail.publication else [],
+    }
+    yield _headline(trail)
+    for heading, lines in sections.items():
+        if lines:
+            yield from ("", heading, *(f"  {line}" for line in lines))
+
+
+def _headline(trail: Trail) -> str:
+    if not trail.publication:
+        return f"{trail.asked} is not in the corpus."
+    query = "select scope, acquired, year from publications where id = ?"
+    scope, acquired, year = trail.corpus.execute(query, (trail.publication,)).fetchone()
+    from_year = trail.workspace.settings.from_year
+    if scope:
+        place = f"in scope under {scope}"
+    elif acquired:
+        place = "out of scope, and kept " + ("as cited" if acquired == "cited" else "as a chapter's book")
+    elif year and from_year and year < from_year:
+        place = f"out of scope; {year} is before from_year ({from_year})"
+    else:
+        place = "out of scope: none of your lists covers it"
+    name = "" if trail.publication == trail.asked else f" as {trail.publication}"
+    return f"{trail.asked} is in the corpus{name}, {place}."
