@@ -20,7 +20,7 @@ from stages.model.jsonbytes import UNREADABLE
 MOST_NAMED = 20  # faults and remarks, for each batch
 _BAD_NAMED = 5  # lines, for each file
 _MOST_NESTING = 2
-_CSV_HEADER = re.compile(rb"\w+(,\w+)+\r?\n")
+_TABLE_HEADER = re.compile(rb"\w+([,\t]\w+)+\r?\n")
 _DATA_SUFFIXES = (".gz", ".tgz", ".zst", ".tar", ".json", ".jsonl", ".ndjson", ".zip", ".bz2", ".xz")
 
 
@@ -93,7 +93,7 @@ class _Scanner:
                     self.read(f"{name}/{printable(member)}", inside, depth + 1)
             elif records := records_in(content, stream.head):
                 self._sift(name, records, is_named)
-            elif _CSV_HEADER.match(stream.head) or not (is_named or path.suffix in _DATA_SUFFIXES):
+            elif _TABLE_HEADER.match(stream.head) or not (is_named or path.suffix in _DATA_SUFFIXES):
                 self._pass_over(name)
             elif stream.head.strip() or not stream.is_compressed:
                 fault = (

@@ -31,7 +31,7 @@ class Passed(StrEnum):
 class _Probe(msgspec.Struct, gc=False):
     DOI: Any = None
     ISSN: Any = None
-    flags: Any = None
+    flags: msgspec.Raw = msgspec.Raw()  # in every journal record, if only as null
     id: Any = None
     key: Any = None
     type: Any = None
@@ -69,7 +69,7 @@ class Sieve:
             return self._openalex(probe, body)
         if isinstance(probe.key, str) and probe.key.startswith("/") and probe.type:
             return self._openlibrary(body)
-        if probe.ISSN is not None and probe.flags is not None:
+        if probe.ISSN is not None and probe.flags:
             return self._crossref_journal(_issns(probe.ISSN), body)
         return Passed.UNKNOWN
 

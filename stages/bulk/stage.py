@@ -121,7 +121,9 @@ class _Import:
                 bar.update(scanned.size >> 20)
 
     def _fail(self, fault: str) -> None:
-        self._report.failure(f"import:{fault}", f"{fault}. Get a whole copy and import again.")
+        self._report.failure(
+            f"import:{fault}", f"{fault}. Not counted as imported: mend or replace it, and import again."
+        )
 
     def _conclude(self) -> Report:
         report, scans = self._report, self._scans.values()
