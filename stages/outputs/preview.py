@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 from stages.outputs.terminal import brief, printable
@@ -54,12 +54,11 @@ def _fields(db: sqlite3.Connection) -> Iterator[str]:
 
 
 def _change(before: object, after: object) -> str:
-    if (
-        isinstance(before, str)
-        and isinstance(after, str)
-        and (same := len(commonprefix([before, after]))) > 50
-    ):
-        before, after = "…" + before[same - 20 :], "…" + after[same - 20 :]
+    """Long texts are shown from near their first difference."""
+    if isinstance(before, str) and isinstance(after, str):
+        same = sum(1 for _ in takewhile(bool, map(str.__eq__, before, after)))
+        if same > 50:
+            before, after = "…" + before[same - 20 :], "…" + after[same - 20 :]
     return f"{brief(before)} -> {brief(after)}"
 
 
