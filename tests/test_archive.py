@@ -9,7 +9,15 @@ import subprocess
 import pytest
 
 from tests.support.packs import (
-    ISSN, archive_in_small_frames, delete_state, disk_full_after, fetched, no_free_space, packs, stored, succeed,
+    ISSN,
+    archive_in_small_frames,
+    delete_state,
+    disk_full_after,
+    fetched,
+    no_free_space,
+    packs,
+    stored,
+    succeed,
 )
 
 
@@ -119,7 +127,9 @@ def test_daily_goes_on_without_the_archive_and_catches_up_later(workspace, journ
 
 
 @pytest.mark.parametrize("mount_point_stays", [False, True])
-def test_without_the_archive_upkeep_stops_and_nothing_is_fetched_again(workspace, disk, sandbox, mount_point_stays):
+def test_without_the_archive_upkeep_stops_and_nothing_is_fetched_again(
+    workspace, disk, sandbox, mount_point_stays
+):
     before, away = workspace.dump(), disk.rename(disk.with_name("away"))
     if mount_point_stays:
         (disk / "archive").mkdir(parents=True)

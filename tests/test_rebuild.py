@@ -19,12 +19,10 @@ NO_DRAFTS = "rule,types,title,unless,reason\nno-drafts,,draft,,Not finished\n"
 
 @pytest.fixture
 def journal(workspace, crossref):
-    """In both tiers."""
     made = crossref.journal(ISSN, works=3)
-    succeed(workspace, "daily")
-    archive_in_small_frames(workspace)
     made.add(title=["Draft"])
     succeed(workspace, "daily")
+    archive_in_small_frames(workspace)
     return made
 
 

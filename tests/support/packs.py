@@ -55,6 +55,12 @@ def fetched(sandbox):
     return sandbox.crossref.log.fetched() + sandbox.openalex.log.fetched()
 
 
+def write_dump(path, records):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
 def assert_search_is_in_step(workspace):
     workspace.query("INSERT INTO enrich_search (enrich_search, rank) VALUES ('integrity-check', 1)")
 

@@ -1,0 +1,34 @@
+"""Every version opens the workspaces of earlier ones. `scripts/make_format_fixture.py` makes them."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.packs import delete_state, succeed
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.mark.parametrize("keeps_state", [True, False])
+@pytest.mark.parametrize("name", ["formats-1.tar.gz"])
+def test_an_earlier_workspace_is_rebuilt_and_verified(workspace, sandbox, name, keeps_state):
+    with tarfile.open(FIXTURES / name) as archive:
+        archive.extractall(workspace.path, filter="data")
+    workspace.configure(**sandbox.settings())
+    expected = json.loads((workspace.path / "expected.json").read_text())
+    if not keeps_state:
+        delete_state(workspace)
+        del expected["my_notes"]
+
+    succeed(workspace, "rebuild")
+    succeed(workspace, "verify")
+
+    tiers = workspace.status()["cache"]
+    assert tiers["working_records"] and tiers["archived_records"] and expected["publications"]["rows"]
+    for table, then in expected.items():
+        # Only the columns of that time: later ones may be added freely.
+        columns = ", ".join(f"[{column}]" for column in then["columns"])
+        now = workspace.query(f"SELECT {columns} FROM {table}")
+        assert sorted(map(list, now), key=repr) == sorted(then["rows"], key=repr), table
