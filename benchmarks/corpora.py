@@ -68,7 +68,9 @@ def make_workspace(root: Path) -> None:
     issns = sorted({issn for brief in _briefs() for issn in brief.issns})
     (root / "journals.csv").write_text("\n".join(["issn", *issns]))
     (root / "gleanery.toml").write_text(
-        "".join(f'[{name}]\nbase_url = "http://127.0.0.1:9"\n' for name in ("crossref", "openalex", "openlibrary"))
+        "".join(
+            f'[{name}]\nbase_url = "http://127.0.0.1:9"\n' for name in ("crossref", "openalex", "openlibrary")
+        )
     )
     with open_session(Workspace(root)) as session:
         session.ledger.record(Proof(issn, State.WHOLE, clock.now()) for issn in issns)
@@ -81,7 +83,9 @@ def pack(root: Path, source: str, bodies: Iterable[bytes], level: int = 3) -> No
         packs = -1
         while packs < (packs := len(session.cache.tiers.packs)):
             described = ((describe(source, "", body), body) for body in islice(waiting, PACK_RECORDS))
-            session.cache.archive.add_pack((Answer(source, f.key, clock.now(), body), f) for f, body in described)
+            session.cache.archive.add_pack(
+                (Answer(source, f.key, clock.now(), body), f) for f, body in described
+            )
 
 
 def _list(session: Session, start: int, stop: int) -> None:

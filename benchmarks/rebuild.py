@@ -30,7 +30,12 @@ def run(scratch: Path) -> None:
     show("times as fast as a3k", peer.seconds / large.seconds, at_least=2)
     show("time for ten times the records, as a multiple", large.seconds / small.seconds, at_most=12)
     show("peak memory, all processes", large.megabytes, "MB", at_most=500)
-    show("database, a work", (tenfold / "state" / "corpus.db").stat().st_size / (10 * count), "bytes", at_most=5000)
+    show(
+        "database, a work",
+        (tenfold / "state" / "corpus.db").stat().st_size / (10 * count),
+        "bytes",
+        at_most=5000,
+    )
     corpora.pack(tenfold, "openalex", corpora.twins(corpora.works(0, 10 * count)))
     both = _rebuild(tenfold)
     show("with an OpenAlex record for each: rebuild", both.seconds, "s")
@@ -80,8 +85,12 @@ def _peers(scratch: Path, count: int) -> tuple[Cost, Cost]:
             plain.write(lines := b"\n".join(part) + b"\n")
             (scratch / "dump" / f"{number}.jsonl.gz").write_bytes(gzip.compress(lines, 1))
     peer = [
-        measure(environment / "bin" / "a3k", "populate", scratch / f"a3k-{n}.db", "crossref", scratch / "dump")
+        measure(
+            environment / "bin" / "a3k", "populate", scratch / f"a3k-{n}.db", "crossref", scratch / "dump"
+        )
         for n in range(ROUNDS)
     ]
-    floor = measure(sys.executable, SHARED / "bench" / "floor.py", scratch / "works.jsonl", scratch / "floor.db")
+    floor = measure(
+        sys.executable, SHARED / "bench" / "floor.py", scratch / "works.jsonl", scratch / "floor.db"
+    )
     return _best(peer), floor

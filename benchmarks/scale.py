@@ -29,11 +29,17 @@ def run(scratch: Path) -> None:
             loads[size] = _load_a_day(scratch, held)
             show(f"  then load and enrich of {A_DAY:,} more", loads[size], "s")
     large = rebuilds[2_000_000]
-    show("time for ten times the records, as a multiple", large.seconds / rebuilds[200_000].seconds, at_most=12)
+    show(
+        "time for ten times the records, as a multiple", large.seconds / rebuilds[200_000].seconds, at_most=12
+    )
     show("peak memory at two million, all processes", large.megabytes, "MB", at_most=500)
     show("database, a work", (scratch / "state" / "corpus.db").stat().st_size / held, "bytes", at_most=5000)
     show("ledger, a work", (scratch / "state" / "ledger.db").stat().st_size / held, "bytes")
-    show("a day's load at a million, as a multiple of ten thousand", loads[1_000_000] / loads[10_000], at_most=2)
+    show(
+        "a day's load at a million, as a multiple of ten thousand",
+        loads[1_000_000] / loads[10_000],
+        at_most=2,
+    )
     reads = _read_some(scratch)
     show("one record from the archive, median", statistics.median(reads), "ms", at_most=10)
     show("  99th percentile", statistics.quantiles(reads, n=100)[-1], "ms")

@@ -207,3 +207,24 @@ def test_a_full_disk_leaves_the_old_corpus(workspace, journal, crossref, monkeyp
     assert workspace.dump() == before
     succeed(workspace, "rebuild")
     assert workspace.count("publications") == 34
+
+
+def test_a_damaged_corpus_is_put_aside_and_made_again(workspace, crossref):
+    crossref.journal("9990-1013", works=3)
+    workspace.run("daily")
+    whole = workspace.dump()
+    workspace.write("state/corpus.db", b"not a database" * 500)
+
+    result = workspace.run("rebuild")
+
+    assert "state/corpus.damaged" in result.stderr
+    assert workspace.dump() == whole
+
+
+def test_a_table_of_the_users_is_kept_whatever_its_name(workspace, crossref):
+    crossref.journal("9990-1013", works=3)
+    workspace.run("daily")
+    workspace.query("create table load_notes_of_mine as select 'read' as note")
+
+    assert workspace.run("rebuild").exit_code == 0
+    assert workspace.query("select * from load_notes_of_mine") == [("read",)]

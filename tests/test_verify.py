@@ -43,7 +43,7 @@ def frames_of(pack):
 def assert_daily_repairs(workspace, sandbox, before, lost):
     sandbox.clear_logs()
     succeed(workspace, "daily")
-    assert len({*sandbox.crossref.log.fetched()}) + len({*sandbox.openalex.log.fetched()}) == lost
+    assert len(fetched(sandbox)) == lost
     assert workspace.dump() == before
     assert_search_is_in_step(workspace)
     succeed(workspace, "verify")
@@ -89,7 +89,6 @@ def test_damage_is_found_after_deleting_state_too(workspace, sandbox, pack, harm
     assert_daily_repairs(workspace, sandbox, before, sum(len(held[at]) for at in harmed))
 
 
-@pytest.mark.xfail(strict=True, reason="repairs.tsv asks by OpenAlex id, and parity.tsv by DOI as well")
 def test_a_lost_openalex_record_is_asked_for_once(workspace, sandbox, pack):
     flip(pack, -1)
     workspace.run("verify")

@@ -7,7 +7,6 @@ from stages.load.reading import as_json
 from stages.model.identifiers import parse_doi, parse_isbn
 from stages.model.text import clean, clean_name
 
-
 # Reference lists are half of the database, and whole words for keys were a sixth of them.
 _KEYS = {"text": "x", "isbn": "n"}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stages.enrich.stage import enrich
 from stages.load.stage import Load
-from stages.model.errors import GleaneryError
+from stages.model.errors import GleaneryError, is_corrupt
 from stages.model.problems import Report
 from stages.outputs.shrinkage import why_too_small
 from stages.store import corpus
@@ -68,9 +68,20 @@ def rebuild(session: Session, *, with_enrich: bool = True, allow_shrink: bool = 
                 session.cache.lose(again.damage)
                 if with_enrich:
                     enrich(db)
-        if not allow_shrink and (why := why_too_small(workspace, scratch / "corpus.db")):
-            raise GleaneryError(" ".join([why, *(f"Damaged: {each}." for each in session.cache.damage[:5])]))
-        publish(scratch / "corpus.db", workspace)
+        try:
+            if not allow_shrink and (why := why_too_small(workspace, scratch / "corpus.db")):
+                raise GleaneryError(
+                    " ".join([why, *(f"Damaged: {each}." for each in session.cache.damage[:5])])
+                )
+            publish(scratch / "corpus.db", workspace)
+        except sqlite3.DatabaseError as error:
+            if not is_corrupt(error):
+                raise
+            kept = workspace.corpus.replace(workspace.corpus.with_suffix(".damaged"))
+            publish(scratch / "corpus.db", workspace)
+            report.notice(
+                "corpus", f"The old corpus was damaged. Any tables of your own are in state/{kept.name}."
+            )
     return report
 
 

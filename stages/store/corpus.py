@@ -32,11 +32,16 @@ def create(path: Path) -> sqlite3.Connection:
         f"pragma journal_mode = off; pragma synchronous = off; pragma user_version = {VERSION};"
         f"pragma cache_size = -24000; pragma threads = 2; {schema('rows', *_EMPTY_AT_FIRST)}"
     )
-    # So that a later version can tell the user's views from those that this one made.
-    views = sql.json_list(
-        name for (name,) in db.execute("select name from sqlite_master where type = 'view'")
-    )
-    set_state(db, "load", schema=schema_digest(), views=views)
+    # So that a later version can tell the user's tables and views from those that this one made.
+    with closing(_empty()) as model:
+        names = sql.json_list(name for (name,) in model.execute("select name from sqlite_master"))
+    set_state(db, "load", schema=schema_digest(), names=names)
+    return db
+
+
+def _empty() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:")
+    db.executescript(schema("rows", *_EMPTY_AT_FIRST, "indexes"))
     return db
 
 
@@ -80,12 +85,7 @@ def is_built(workspace: Workspace) -> bool:
 @contextmanager
 def corpus_or_empty(workspace: Workspace) -> Iterator[sqlite3.Connection]:
     """Before the first load, questions to the corpus have the answers of an empty one."""
-    if is_current(workspace):
-        db = open_for_reading(workspace)
-    else:
-        db = sqlite3.connect(":memory:")
-        db.executescript(schema("rows", *_EMPTY_AT_FIRST, "indexes"))
-    with closing(db):
+    with closing(open_for_reading(workspace) if is_current(workspace) else _empty()) as db:
         yield db
 
 

@@ -7,8 +7,6 @@ from pathlib import Path
 from stages.model.errors import GleaneryError
 from stages.store import sql
 
-_OURS = ("sqlite_", "load_", "enrich_")
-
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
@@ -30,12 +28,8 @@ def _copy(db: sqlite3.Connection) -> list[str]:
     ).fetchall()
     shipped = []
     if any(name == "load_state" for _, name, _ in objects):
-        shipped = json.loads(sql.value(db, "select value from old.load_state where name = 'views'") or "[]")
-    own = [
-        row
-        for row in objects
-        if not row[1].startswith(_OURS) and not (row[0] == "view" and row[1] in shipped)
-    ]
+        shipped = json.loads(sql.value(db, "select value from old.load_state where name = 'names'") or "[]")
+    own = [row for row in objects if not row[1].startswith("sqlite_") and row[1] not in shipped]
     is_virtual = {name: definition.upper().startswith("CREATE VIRTUAL") for _, name, definition in own}
     ours = {name.lower() for (name,) in db.execute("select name from main.sqlite_master")}
     # Virtual tables first, since each makes its own shadow tables; triggers last, so that none fires.

@@ -24,11 +24,15 @@ def write_worklists(session: Session, selection: Selection) -> Report:
     report = Report()
     failed = set(session.ledger.rows("select source, key from failures"))
     unwanted = {(source, key) for source, key in failed if key not in scope.by_name and source in SOURCES}
+    repairs = list(held.lost(session))
+    # Asking for a lost record by its DOI as well would pay for it twice.
+    query = "select source, subject from losses where source = ? and key = ?"
+    repairing = {row for line in repairs for row in session.ledger.rows(query, *line[:2])}
     with corpus_or_empty(session.workspace) as corpus:
         questions: dict[str, Iterable[Wanted]] = {
             "journals": chain.from_iterable(map(listed.missing, journals)),
             "dois": named.listed_dois(session, scope),
-            "repairs": held.lost(session),
+            "repairs": repairs,
             "parity": chain(
                 chain.from_iterable(map(listed.missing_at_openalex, journals)),
                 (line for line in held.missing_across_sources(session, corpus) if not listed.covers(line)),
@@ -52,6 +56,7 @@ def write_worklists(session: Session, selection: Selection) -> Report:
                 line
                 for line in lines
                 if session.settings.is_enabled(line.source)
+                and (name != "parity" or line[:2] not in repairing)
                 and not scope.has_dropped(line.journal, line.year)
                 and selection.takes_line(keys, line.source, line.journal, line.year)
             )
