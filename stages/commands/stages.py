@@ -7,7 +7,7 @@ import click
 from stages.commands.shared import Invocation, pass_invocation, quiet_option
 from stages.model.selection import WORKLISTS, Selection
 
-SOURCE_NAMES = ("crossref", "openalex", "openlibrary")
+SOURCE_NAMES = ("crossref", "openalex", "openlibrary", "oai-pmh", "primo", "overdrive", "marc")
 
 _HELP = {
     "extract": "List what the sources say exists.\n\nExample: gleanery extract --journal 9990-1013 --force",
@@ -40,6 +40,7 @@ def _stage_command(name: str) -> click.Command:
         "--journal", "journals", multiple=True, metavar="ISSN", help="Only this journal (or its title)."
     )
     @click.option("--year", "years", multiple=True, type=int, help="Only works of this year.")
+    @click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only this collection.")
     @click.option("--force", is_flag=True, help="Do it afresh, whatever was done before.")
     @quiet_option
     @pass_invocation

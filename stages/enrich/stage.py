@@ -33,6 +33,7 @@ _STEPS: list[Step] = [
     link_containers,
     _in_sql("coverage"),
     _in_sql("search"),
+    _in_sql("collections"),
 ]
 
 
@@ -42,8 +43,10 @@ def enrich(db: sqlite3.Connection, *, force: bool = False) -> Report:
         with corpus.writing_as(db, "enrich"), sql.transaction(db):
             for step in _STEPS:
                 step(db, None if force else done.get("last_n"))
-            corpus.set_state(db, "enrich", run=loaded["run"], last_n=loaded["last_n"])
+            corpus.set_state(
+                db, "enrich", run=loaded["run"], last_n=loaded["last_n"], last_m=loaded["last_m"]
+            )
     report = Report()
-    totals = db.execute(f"select {', '.join(f'total({name})' for name in _TOTALS)} from enrich_coverage")
+    totals = db.execute(f"select {', '.join(f'total({name})' for name in _TOTALS)} from coverage")
     report.counts.update(dict(zip(_TOTALS, map(int, totals.fetchone()), strict=True)))
     return report

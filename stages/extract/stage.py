@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from stages.extract.collections import harvest_collections
 from stages.extract.listings import Listings
 from stages.extract.titles import search_titles
 from stages.extract.venues import Venues
@@ -33,10 +34,26 @@ class Extract:
                 self._listings[source] = Listings(session, services.shift, source, service, self._counts)
                 self._venues[source] = Venues(session, services.shift, source, service)
         self._search_left: str | None = None
+        self._collections: Report | None = None
         self.has_more = False
 
     def run(self, share: float = 1.0) -> Report:
-        """Begin nothing new once `share` of the time that is left has gone."""
+        """Begin no new journal or book once `share` of the time that is left has gone."""
+        report = Report()
+
+        def list_literature() -> None:
+            report.add(self._list_literature(share))
+
+        def harvest() -> None:
+            self._collections = self._collections or harvest_collections(
+                self._session, self._services, self._selection
+            )
+
+        self._services.shift.side_by_side(lambda work: work(), (list_literature, harvest), 2)
+        report.add(self._collections or Report())
+        return report
+
+    def _list_literature(self, share: float) -> Report:
         report = Report(self._counts.counts)
         if self._selection.years:
             report.remarks.append("extract lists every year, since only a whole journal can be proven.")

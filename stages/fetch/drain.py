@@ -10,7 +10,7 @@ from stages.model.outcomes import Absent, Failed, Outcome
 from stages.model.retries import DENIALS_TO_SETTLE
 from stages.remote.batches import Finder, chunks, look_up
 from stages.remote.errors import SourceStoppedError
-from stages.remote.shift import THREADS, Shift
+from stages.remote.shift import THREADS
 from stages.remote.urls import query_bytes
 from stages.store.outcomes import keep_outcomes
 from stages.store.session import Session
@@ -22,9 +22,8 @@ _SEPARATOR_BYTES = 5
 class Drain:
     """Lives for a whole run, in which no key is asked for twice."""
 
-    def __init__(self, session: Session, shift: Shift, source: str, finder: Finder) -> None:
+    def __init__(self, session: Session, source: str, finder: Finder) -> None:
         self._session = session
-        self._shift = shift
         self.source = source
         self.finder = finder
         self._lock = threading.Lock()
@@ -44,7 +43,7 @@ class Drain:
             finder.batch_bytes,
             lambda line: finder.batch_kind(line.key),
         )
-        self._shift.side_by_side(lambda batch: self._fetch(batch, done), batches, THREADS)
+        finder.client.shift.side_by_side(lambda batch: self._fetch(batch, done), batches, THREADS)
 
     def _still_wanted(
         self, lines: Iterable[Wanted], done: Callable[[int], None], force: bool

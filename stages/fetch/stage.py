@@ -3,9 +3,13 @@
 import threading
 import time
 from collections.abc import Container, Iterator
+from contextlib import suppress
+from typing import Any, Protocol
 
 from stages.fetch.acquire import take_on
 from stages.fetch.drain import Drain
+from stages.model.collections import kind_module
+from stages.model.errors import SettingsError
 from stages.model.problems import Report, some_of
 from stages.model.selection import OPTIONAL_WORKLISTS, WORKLISTS, Selection
 from stages.remote.services import Services
@@ -13,7 +17,15 @@ from stages.store import worklists
 from stages.store.progress import progress_bar
 from stages.store.scope import resolve_scope
 from stages.store.session import Session
+from stages.store.shelf import Shelf, shelves
 from stages.store.worklists import Wanted
+
+
+class Gate(Protocol):
+    """What the module `stages.fetch.KIND` offers, if a kind of collection has one."""
+
+    def conclude(self, shelf: Shelf[Any], report: Report) -> None:
+        """After each pass over the worklists. Sets `report.has_changed` if it gives load something to do."""
 
 
 class Fetch:
@@ -23,11 +35,14 @@ class Fetch:
         self._session = session
         self._shift = services.shift
         self._selection = selection
-        self._drains = [
-            Drain(session, services.shift, source, finder)
-            for source, finder in services.enabled.items()
-            if selection.takes_source(source)
-        ]
+        self._shelves = shelves(session, selection)
+        finders = {
+            source: finder for source, finder in services.enabled.items() if selection.takes_source(source)
+        }
+        for shelf in self._shelves:
+            with suppress(SettingsError):  # a missing key, which extract reports and `run` counts
+                finders[shelf.source] = services.of_collection(shelf)
+        self._drains = [Drain(session, source, finder) for source, finder in finders.items() if finder]
         self._sources = {drain.source for drain in self._drains}
         self._cited: set[str] = set()
         self._journals: set[str] = set()
@@ -42,6 +57,14 @@ class Fetch:
         report = Report()
         self._cited = take_on(self._session, lambda name: self._selected(name, self._sources))
         self._shift.side_by_side(lambda drain: self._drain(drain, report), self._drains, len(self._drains))
+        for shelf in self._shelves:
+            if shelf.source not in self._sources and next(self._lines(shelf.source, ["collections"]), None):
+                report.failure(
+                    f"fetch:{shelf.name}:key", f"{shelf.name}: nothing can be fetched without its key."
+                )
+            gate: Gate | None
+            if gate := kind_module("fetch", shelf.source):
+                gate.conclude(shelf, report)
         for drain in self._drains:
             report.counts.update(
                 {f"{what} at {drain.finder.client.label}": n for what, n in drain.counts.items()}

@@ -9,7 +9,9 @@ from stages.model.identifiers import scheme_of
 from stages.model.problems import Report
 from stages.store.session import Session
 
-_BY_KEY = "select coalesce(subject, key) from answers where (key = ?1 or subject = ?1) and is_current"
+_BY_KEY = """
+select coalesce(subject, key) from answers where (key = ?1 or subject = ?1) and is_current and entity = 'work'
+"""
 _BY_ISBN = "select key from tags cross join answers using (seq) where tag = ?1 and is_current"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from stages.load.collections import Collections
 from stages.load.merges import Merge
 from stages.load.rows import TABLES
 from stages.load.tasks import Loader, Publication, Related
@@ -64,17 +65,36 @@ class Plan:
                 self.damage += damage
                 with sql.transaction(self._db):
                     self._db.executemany("insert into readings values (?, ?, ?)", readings)
-            target.execute("attach ':memory:' as part")
-            for packed, damage in run(loader.make_rows, self._publications()):
-                self.damage += damage
-                target.deserialize(packed, name="part")
-                with writing_as(target, "load"), sql.transaction(target):
-                    for table in TABLES:
-                        target.execute(f"insert into main.{table} select * from part.{table}")
-            target.execute("detach part")
+            self._copy(target, run(loader.make_rows, self._publications()))
         with writing_as(target, "load"), sql.transaction(target):
             target.executemany("insert into load_needs values (?, ?)", self._db.execute(SQL["lacking"]))
         return self._last_n
+
+    def write_records(
+        self,
+        target: sqlite3.Connection,
+        collections: Collections,
+        corpus: sqlite3.Connection | None,
+        state: Mapping[str, int],
+    ) -> int:
+        """The collections' records that `corpus` lacks, or all. Returns the last number used."""
+        total = collections.choose(self._db, corpus, state)
+        tasks = collections.tasks(self._db, state["last_m"])
+        self._copy(
+            target,
+            self._session.workers.map(collections.loader.make_rows, tasks, is_small=total < _WORTH_PROCESSES),
+        )
+        return state["last_m"] + total
+
+    def _copy(self, target: sqlite3.Connection, parts: Iterable[tuple[bytes, Damage]]) -> None:
+        target.execute("attach ':memory:' as part")
+        for packed, damage in parts:
+            self.damage += damage
+            target.deserialize(packed, name="part")
+            with writing_as(target, "load"), sql.transaction(target):
+                for table in TABLES:
+                    target.execute(f"insert into main.{table} select * from part.{table}")
+        target.execute("detach part")
 
     def _put_by_related(self) -> None:
         addresses = map(Address._make, self._db.execute(SQL["related"]))

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from stages.model.collection_record import CollectionRecord
 from stages.model.identifiers import scheme_of
 from stages.model.record import Contributor, Record
 from stages.store.corpus import schema
@@ -24,7 +25,7 @@ PUBLICATION_TABLES = tuple(
         "notes",
     )
 )
-TABLES = (*PUBLICATION_TABLES, "load_set_aside", "load_needs")
+TABLES = (*PUBLICATION_TABLES, "load_set_aside", "load_needs", "load_records", "load_record_identifiers")
 
 _encode = msgspec.json.Encoder().encode
 
@@ -98,6 +99,14 @@ class Rows:
             if part.cites:
                 self._rows["load_cites"] += [(n, target, is_preferred) for target in part.cites]
                 is_preferred = 0
+
+    def add_record(self, m: int, unit: str, record_id: str, status: str, record: CollectionRecord) -> None:
+        *fields, dois, isbns = msgspec.structs.astuple(record)
+        values = [_json(field) if isinstance(field, list | dict) else field for field in fields]
+        self._rows["load_records"].append((m, unit, record_id, status, *values))
+        self._rows["load_record_identifiers"] += [(m, "doi", doi) for doi in dois] + [
+            (m, "isbn", isbn) for isbn in isbns
+        ]
 
     def pack(self) -> bytes:
         with closing(sqlite3.connect(":memory:")) as db:

@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+from stages.load.collections import Collections
 from stages.load.merges import Merge, find_merges
 from stages.load.overrides import find_overrides
 from stages.load.patterns import read_patterns
@@ -14,6 +15,7 @@ from stages.load.rows import PUBLICATION_TABLES, TABLES
 from stages.load.rules import read_rules
 from stages.load.scope import load_scope, replace_rows
 from stages.load.tasks import Loader
+from stages.model.collections import name_of
 from stages.model.problems import Report
 from stages.model.retries import DENIALS_TO_SETTLE
 from stages.model.sources import SOURCES
@@ -49,6 +51,7 @@ class Load:
         self.damage: Damage = []  # met on the way; it is for the caller to have it fetched again
         rules = read_rules(session.workspace.rules)
         self._patterns = read_patterns(session.workspace.rules)
+        self._collections = Collections(session)
         self._merges = find_merges(session.ledger)
         self._overrides = find_overrides(session, self._merges)
         self._loader = Loader(session.cache.tiers, rules, self._overrides.by_home)
@@ -77,6 +80,7 @@ class Load:
         with closing(Plan(self._session, self._scratch, self._merges)) as plan:
             plan.choose_all()
             last_n = plan.write_rows(db, self._loader, 0)
+            last_m = plan.write_records(db, self._collections, None, {"last_m": 0})
         self._attach(db, ledger=self._session.ledger.path)
         with corpus.writing_as(db, "load"), sql.transaction(db):
             SQL.run(db, "copy_all_listed", {"denials": DENIALS_TO_SETTLE})
@@ -87,9 +91,9 @@ class Load:
                 db.execute(f"insert into load_patterns values ({','.join('?' * len(row))})", row)
             self._copy_the_rest(db, dict.fromkeys((*self._seen, "last_n"), 0))
             SQL.run(db, "place_all")
-            corpus.set_state(db, "load", **self._basis, **self._seen, last_n=last_n, run=1)
+            corpus.set_state(db, "load", **self._basis, **self._seen, last_n=last_n, last_m=last_m, run=1)
         db.execute("detach ledger")
-        return self._report(db, plan, 0, has_changed=True)
+        return self._report(db, plan, {"last_n": 0, "last_m": 0}, has_changed=True)
 
     def changes(self, db: sqlite3.Connection) -> Report:
         """Rows are made apart, and then replace the old ones in one transaction."""
@@ -105,6 +109,7 @@ class Load:
         ):
             plan.choose_changed(state, also)
             last_n = plan.write_rows(rows, self._loader, state["last_n"])
+            last_m = plan.write_records(rows, self._collections, db, state)
         self._attach(db, ledger=self._session.ledger.path, plan=plan.path, new=new_rows)
         with corpus.writing_as(db, "load"), sql.transaction(db):
             SQL.run(db, "begin")
@@ -114,6 +119,7 @@ class Load:
             SQL.run(db, "defer")
             for table in PUBLICATION_TABLES:
                 db.execute(f"delete from main.{table} where n in gone")
+            self._collections.remove_old_rows(db, enriched.get("last_m", 0))
             for table in TABLES:
                 db.execute(f"insert into main.{table} select * from new.{table}")
             SQL.run(db, "copy_changed_listed", {**state, "denials": DENIALS_TO_SETTLE})
@@ -123,11 +129,11 @@ class Load:
             ):
                 SQL.run(db, step)
             SQL.run(db, "end")
-            corpus.set_state(db, "load", **self._seen, last_n=last_n, run=state["run"] + 1)
+            corpus.set_state(db, "load", **self._seen, last_n=last_n, last_m=last_m, run=state["run"] + 1)
         return self._report(
             db,
             plan,
-            state["last_n"],
+            state,
             has_changed=has_new_scope
             or last_n > state["last_n"]
             or state["misses_seen"] < self._seen["misses_seen"],
@@ -139,18 +145,24 @@ class Load:
         replace_rows(db, "load_corrections", self._overrides.rows, "home, position")
         SQL.run(db, "add_retired_identifiers", {"before": state["last_n"]})
         SQL.run(db, "copy_answers", state)
+        self._collections.copy_standing(db)
         return load_scope(db, self._session)
 
     def _attach(self, db: sqlite3.Connection, **paths: Path) -> None:
         for name, path in paths.items():
             db.execute(f"attach ? as {name}", (sql.uri(path, read_only=True),))
 
-    def _report(self, db: sqlite3.Connection, plan: Plan, before: int, *, has_changed: bool) -> Report:
+    def _report(
+        self, db: sqlite3.Connection, plan: Plan, state: dict[str, int], *, has_changed: bool
+    ) -> Report:
+        before = state["last_n"]
         report = Report(problems=list(self._overrides.report.problems), has_changed=has_changed)
         self.damage += plan.damage
-        if waiting := sql.value(db, "select count(*) from load_deferred"):
+        if waiting := sql.value(
+            db, "select (select count(*) from load_deferred) + count(*) from load_waiting_records"
+        ):
             report.remarks.append(
-                f"{waiting:,} changed publications wait for the archive, which holds their other records."
+                f"{waiting:,} changed records wait for the archive, which holds their other parts."
             )
         report.counts["publications loaded"] = sql.value(
             db, "select count(*) from load_publications where n > ?", before
@@ -158,6 +170,16 @@ class Load:
         report.counts["notes on records"] = sql.value(
             db, "select count(*) from load_notes where n > ?", before
         )
+        report.counts["collection records loaded"] = sql.value(
+            db, "select count(*) from load_records where m > ?", state["last_m"]
+        )
+        for unit, key, reason in db.execute(
+            "select unit, record_id, json_extract(notes, '$[0]') from load_records where status = 'rejected'"
+        ):
+            report.notice(
+                f"rejected:{unit}:{key}",
+                f"{name_of(unit)}: the record {key} was rejected: {reason}. It stays in the cache.",
+            )
         notes = db.execute("select key, note from load_notes where n > ? limit ?", (before, _NOTES_SHOWN))
         report.remarks += [f"{key}: {note}" for key, note in notes]
         for source, key, reason in db.execute(

@@ -3,6 +3,7 @@ create temp table touched (key text primary key) without rowid;
 
 -- name: clear_changes
 delete from load_removed;
+delete from load_removed_records;
 delete from load_touched;
 delete from load_stale_targets;
 delete from load_stale_years;
@@ -37,18 +38,18 @@ from load_merges cross join load_publications on id = home where n > :before;
 insert into load_listed
 select key, unit, source, year,
     (select count(*) from ledger.misses as m where m.key = l.key and m.source = l.source and m.at >= l.at) >= :denials
-from ledger.listed as l where is_present order by key, unit;
+from ledger.listed as l where is_present and source not glob '*:*' order by key, unit;
 
 -- name: copy_changed_listed
 create temp table relisted as
-select key from ledger.listed where seq > :listed_seen
+select key from ledger.listed where seq > :listed_seen and source not glob '*:*'
 union select key from ledger.misses cross join ledger.listed using (key, source) where misses.seq > :misses_seen;
 insert into load_stale_years select distinct unit, year from load_listed where key in relisted;
 delete from load_listed where key in relisted and source != '*';
 insert into load_listed
 select key, unit, source, year,
     (select count(*) from ledger.misses as m where m.key = l.key and m.source = l.source and m.at >= l.at) >= :denials
-from ledger.listed as l where key in relisted and is_present;
+from ledger.listed as l where key in relisted and is_present and source not glob '*:*';
 insert or ignore into touched select key from relisted;
 insert or ignore into touched
 select key from ledger.misses where seq > :misses_seen union all select key from ledger.acquired where seq > :acquired_seen;

@@ -10,6 +10,7 @@ from msgspec import Struct
 class Entity(StrEnum):
     WORK = "work"
     VENUE = "venue"
+    RECORD = "record"  # of a collection; `subject` is the id of the record that it is a part of
     OTHER = "other"
 
 

@@ -36,6 +36,12 @@ class Report:
     def notice(self, key: str, message: str) -> None:
         self.problems.append(Problem(Kind.NOTICE, key, message))
 
+    def add(self, other: "Report") -> None:
+        self.counts.update(other.counts)
+        self.problems += other.problems
+        self.remarks += other.remarks
+        self.has_changed |= other.has_changed
+
     def summary(self) -> str:
         return (
             ", ".join(f"{count:,} {name}" for name, count in self.counts.items() if count) or "nothing to do"

@@ -3,6 +3,16 @@
 select fate, count(*), min(key) from (
     select a.key, case
         when not a.is_current then 'superseded'
+        when a.entity = 'record' then coalesce((
+            select iif(status = 'rejected', status, 'loaded') from load_records
+            where record_id = coalesce(a.subject, a.key) and (unit = a.source or unit glob a.source || '/*')
+        ), iif(
+            exists (
+                select 1 from ledger.listed as l
+                where l.key = coalesce(a.subject, a.key) and l.source = a.source and l.seq <= :listed_seen
+            ) and a.seq <= :answers_seen and not exists (select 1 from load_waiting_records),
+            'unaccounted for', 'not loaded yet'
+        ))
         when a.entity != 'work' then 'supporting'
         when a.seq > :answers_seen or coalesce(m.home, a.subject, a.key) in (select home from load_deferred) then 'not loaded yet'
         else coalesce(

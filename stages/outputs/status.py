@@ -29,6 +29,7 @@ class Status:
     scopes_unlisted: int = 0
     coverage: dict[str, int] = field(default_factory=dict)
     incomplete: list[dict[str, Any]] = field(default_factory=list)
+    collections: list[dict[str, Any]] = field(default_factory=list)
     set_aside: dict[str, int] = field(default_factory=dict)
     record_notes: int = 0
     cache: dict[str, int] = field(default_factory=dict)
@@ -54,6 +55,7 @@ def read_status(workspace: Workspace) -> Status:
         db.execute("begin")
         vars(status).update(_dicts(db, "corpus")[0])
         status.coverage = _dicts(db, "coverage")[0]
+        status.collections = _dicts(db, "collections")
         status.incomplete = _dicts(db, "incomplete")
         status.set_aside = dict(db.execute(SQL["set_aside"]))
     if workspace.ledger.exists():
@@ -119,6 +121,8 @@ def describe(status: Status) -> Iterator[str]:
         "Complete", f"{status.scopes_complete:,} of {status.scopes:,} journals, books and lists{unlisted}"
     )
     yield line("Coverage", counts(status.coverage))
+    for collection in status.collections:
+        yield line("Collection", "{name}: {held:,} of {listed:,} records, {status}".format(**collection))
     if status.cache:
         tiers = "{working_records:,} working, {archived_records:,} in {packs:,} packs".format(**status.cache)
         fetched = status.cache["working_records"] + status.cache["archived_records"]

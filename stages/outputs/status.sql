@@ -15,6 +15,9 @@ select coalesce(sum(listed), 0) as listed, coalesce(sum(held), 0) as held, coale
     coalesce(sum(absent), 0) as absent, coalesce(sum(missing), 0) as missing
 from enrich_coverage
 
+-- name: collections
+select scope as name, held, listed, status from enrich_collection_coverage
+
 -- name: incomplete
 select scope, title, sum(missing) as missing from coverage where status = 'incomplete' group by scope
 

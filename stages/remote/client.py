@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.metadata import version
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import httpx
 
@@ -18,7 +18,13 @@ from stages.remote.shift import Shift
 from stages.store.settings import Settings
 
 T = TypeVar("T")
-Send = Callable[[], Reply]
+
+
+class Send(Protocol):
+    """One attempt at a request."""
+
+    def __call__(self, headers: Mapping[str, str] | None = None) -> Reply: ...
+
 
 # A real record reaches 1.5 MB, and a real page of a hundred stays under 20 MB.
 MAX_REPLY_BYTES = 64 * 2**20
@@ -40,37 +46,40 @@ class Client:
         shift: Shift,
         pacer: Pacer,
         headers: Mapping[str, str] | None = None,
+        proxy: str | None = None,
     ) -> None:
         self.label = label
         self.pacer = pacer
         self.health = Health(label, shift)
         self.requests = 0
         self._settings = settings.http
-        self._shift = shift
+        self.shift = shift
+        self._proxy = proxy
         contact = f" (mailto:{settings.email})" if settings.email else ""
         self._headers = {"User-Agent": f"Gleanery/{version('gleanery')}{contact}", **(headers or {})}
         self._http = self._connect()
 
     def _connect(self) -> httpx.Client:
-        return httpx.Client(headers=self._headers, timeout=self._settings.timeout_seconds)
+        return httpx.Client(headers=self._headers, timeout=self._settings.timeout_seconds, proxy=self._proxy)
 
     def close(self) -> None:
         self._http.close()
 
-    def get(
+    def ask(
         self,
         url: str,
         read: Callable[[Reply], T],
         *,
         pool: str = "",
         around: Callable[[Send], Reply] | None = None,
+        content: bytes | None = None,
     ) -> T:
-        """Ask until `read` takes the reply. Redirects are for `read` to judge.
+        """Ask until `read` takes the reply. Redirects are for `read` to judge. `content` is posted.
 
         `around` wraps each attempt, for what only the service's own module understands: prices,
-        and limits stated in headers.
+        tokens, and limits stated in headers.
         """
-        send = partial(self._send, url)
+        send = partial(self._send, url, content)
         attempt = 0
         while True:
             try:
@@ -96,13 +105,15 @@ class Client:
                 raise RequestError(reason)
             self._wait(self._backoff(attempt - 1))
 
-    def _send(self, url: str) -> Reply:
+    def _send(self, url: str, content: bytes | None, headers: Mapping[str, str] | None = None) -> Reply:
         self._reconnect_after_sleep()
         self.requests += 1
         ends = time.monotonic() + self._settings.timeout_seconds * _TIMEOUTS_A_REPLY
         body = bytearray()
         try:
-            with self._http.stream("GET", url) as response:
+            with self._http.stream(
+                "GET" if content is None else "POST", url, content=content, headers=headers
+            ) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
@@ -123,7 +134,7 @@ class Client:
             raise RequestError(f"refused with HTTP {reply.status}")
         if reply.status in (408, 429) or reply.status >= 500:
             wait = reply.retry_after
-            if wait and wait > min(_LONGEST_RETRY_AFTER_SECONDS, self._shift.seconds_left):
+            if wait and wait > min(_LONGEST_RETRY_AFTER_SECONDS, self.shift.seconds_left):
                 self.health.stop(f"{self.label} asked for a pause of {wait:,.0f} seconds")
             if wait or reply.status == 429:
                 self.pacer.pause(wait or self._backoff(attempt))
@@ -140,4 +151,4 @@ class Client:
         return random.uniform(longest / 2, longest)
 
     def _wait(self, seconds: float) -> None:
-        self._shift.cancelled.wait(min(seconds, self._shift.seconds_left))
+        self.shift.cancelled.wait(min(seconds, self.shift.seconds_left))

@@ -70,7 +70,7 @@ class Crossref:
             self.client.pacer.follow(pool, rate, reply.number("x-concurrency-limit"))
             return reply
 
-        return self.client.get(url, read, pool=pool, around=follow_limits)
+        return self.client.ask(url, read, pool=pool, around=follow_limits)
 
     def _list(
         self, filters: Sequence[str], **query: object

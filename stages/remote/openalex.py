@@ -107,14 +107,14 @@ class OpenAlex:
             return reply
 
         self._read_account()
-        return self.client.get(url, read, around=pay)
+        return self.client.ask(url, read, around=pay)
 
     def _read_account(self) -> None:
         """A free call, so that not even the first billed one reaches into prepaid credit."""
         with self._account_lock, suppress(RequestError):
             if self._account_is_unread:
                 self._account_is_unread = False
-                account = self.client.get(
+                account = self.client.ask(
                     f"{self._base}/rate-limit", lambda r: r.records(_Account, lambda _: [])[0]
                 )
                 limits = account.rate_limit

@@ -53,7 +53,7 @@ class OpenLibrary:
         if scheme_of(keys[0]) != "isbn":
             paths = json.dumps([_path(key) for key in keys], separators=(",", ":"))
             url = with_query(f"{self._base}/api/get_many", {"keys": paths})
-            return self.client.get(url, partial(_read_many, keys))
+            return self.client.ask(url, partial(_read_many, keys))
         return self._editions_of([keys[at : at + _MOST_ISBNS] for at in range(0, len(keys), _MOST_ISBNS)])
 
     def _editions_of(self, batches: Sequence[Sequence[str]]) -> list[Outcome]:
@@ -66,7 +66,7 @@ class OpenLibrary:
     def _editions(self, isbns: Sequence[str]) -> list[Outcome]:
         query = {"bibkeys": ",".join(f"ISBN:{isbn}" for isbn in isbns), "jscmd": "details"}
         url = with_query(f"{self._base}/api/books.json", query)
-        if (outcomes := self.client.get(url, partial(_read_books, isbns))) is not None:
+        if (outcomes := self.client.ask(url, partial(_read_books, isbns))) is not None:
             return outcomes
         # Any internal error also gives `{}`. Halves may answer; what is too small to halve goes to /isbn/.
         middle = len(isbns) // 2
@@ -77,7 +77,7 @@ class OpenLibrary:
             raise RequestError("it is neither an ISBN nor an Open Library key")
         current = key
         for _ in range(_MOST_HOPS):
-            answer = self.client.get(f"{self._base}{_path(current)}.json", partial(self._read_one, current))
+            answer = self.client.ask(f"{self._base}{_path(current)}.json", partial(self._read_one, current))
             if isinstance(answer, bytes):
                 return [Found(key, answer, current if current != key else None)]
             if answer is None and current != key:

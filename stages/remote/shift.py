@@ -18,6 +18,19 @@ class Shift:
         self.hours = hours
         self._ends = time.monotonic() + hours * 3600
         self.cancelled = threading.Event()
+        self._branches: list[Shift] = []
+
+    def branch(self) -> "Shift":
+        """The same time, for work whose own errors must not stop the rest."""
+        branch = Shift(self.hours)
+        branch._ends = self._ends
+        self._branches.append(branch)
+        return branch
+
+    def cancel(self) -> None:
+        self.cancelled.set()
+        for branch in self._branches:
+            branch.cancel()
 
     @property
     def seconds_left(self) -> float:
@@ -38,7 +51,7 @@ class Shift:
                     work(task)  # type: ignore[arg-type]
             except BaseException as error:
                 errors.append(error)
-                self.cancelled.set()
+                self.cancel()
             finally:
                 finished.set()
 
@@ -53,7 +66,7 @@ class Shift:
                 while not finished.wait(0.2):
                     pass
         except BaseException:
-            self.cancelled.set()
+            self.cancel()
             grace_ends = time.monotonic() + 2  # for answers in flight to be kept
             for finished in ends:
                 finished.wait(max(0.0, grace_ends - time.monotonic()))

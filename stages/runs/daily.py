@@ -20,7 +20,11 @@ log = logging.getLogger(__name__)
 
 
 def require_scope(session: Session) -> None:
-    if session.lists.is_empty and not session.ledger.value("select 1 from answers"):
+    if (
+        session.lists.is_empty
+        and not session.settings.collections
+        and not session.ledger.value("select 1 from answers")
+    ):
         raise SettingsError(
             f"There is nothing to collect in {session.workspace.root.resolve()}. "
             "Put the ISSNs of your journals in journals.csv, one a line."
@@ -39,9 +43,9 @@ def daily(run: Run) -> None:
                 # Half the time at most, so that a first harvest finishes some journals every day.
                 run.stage("extract", _surviving("extract", lambda: extract.run(share=0.5)))
             run.stage("worklist", lambda: write_worklists(session, everything))
-            run.stage("fetch", _surviving("fetch", fetch.run))
+            fetched = run.stage("fetch", _surviving("fetch", fetch.run))
             run.has_repaired = True
-            if not is_listing and fetch.answers == answers:
+            if not is_listing and fetch.answers == answers and not fetched.has_changed:
                 break
             damaged = len(session.cache.damage)
             loaded = run.stage("load", lambda: run_load(session))

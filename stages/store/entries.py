@@ -1,6 +1,6 @@
 """The lines of the manifests. Each goes to its own folder, and `ledger.sql` says how it is indexed."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -51,6 +51,26 @@ class Proof(Entry):
     off_by: int = 0  # between the total and the distinct ids, where that is no known shortfall
     cursor: str | None = None  # where an interrupted first listing goes on
     empty_days: int = 0  # on how many days running it had nothing at all
+
+
+class Census(Entry):
+    """How far a collection is proven."""
+
+    folder = "watermarks"
+    unit: str
+    status: str
+    total: int | None
+    at: str
+
+
+class Bookmark(Entry):
+    """Something that a collection's harvester must remember, such as a cursor."""
+
+    folder = "watermarks"
+    unit: str
+    name: str
+    value: Any
+    at: str
 
 
 class Missed(Entry):
@@ -159,6 +179,8 @@ AnyEntry = (
     | Delisted
     | Paired
     | Proof
+    | Census
+    | Bookmark
     | Missed
     | Checked
     | Aliased

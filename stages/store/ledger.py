@@ -14,7 +14,7 @@ import msgspec
 from stages.model.moments import day_of
 from stages.model.retries import is_due
 from stages.store import clock, manifests, sql
-from stages.store.entries import Entry, Proof
+from stages.store.entries import Bookmark, Entry, Proof
 from stages.store.workspace import Workspace
 
 VERSION = 1
@@ -156,4 +156,6 @@ class Ledger:
 def _columns(entry: Entry) -> tuple[Any, ...]:
     if isinstance(entry, Proof):
         return entry.unit, msgspec.json.encode(entry).decode()
+    if isinstance(entry, Bookmark):
+        return entry.unit, entry.name, msgspec.json.encode(entry.value).decode()
     return msgspec.structs.astuple(entry)

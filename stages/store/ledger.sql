@@ -29,6 +29,9 @@ create table listed (
 create unique index listed_by_key on listed (key, unit);
 create index listed_by_unit on listed (unit, key) where is_present;
 create index listed_open on listed (unit, year) where is_open;
+create index listed_in_collections on listed (unit) where source glob '*:*';
+create table census (unit text primary key, status text not null, total integer, at text not null) without rowid;
+create table bookmarks (unit text, name text, value text not null, primary key (unit, name)) without rowid;
 create table pairs (one text, other text, primary key (one, other)) without rowid;
 create table proofs (unit text primary key, proof text not null) without rowid;
 
@@ -82,6 +85,10 @@ insert or replace into listed (source, unit, key, at, is_present) values (?, ?, 
 insert or ignore into pairs values (?, ?)
 -- name: proof
 insert or replace into proofs values (?, ?)
+-- name: census
+insert or replace into census values (?, ?, ?, ?)
+-- name: bookmark
+insert or replace into bookmarks values (?, ?, ?)
 -- name: missed
 insert or replace into misses (source, key, at) values (?, ?, ?)
 -- name: checked

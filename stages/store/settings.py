@@ -4,46 +4,41 @@ import io
 import os
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 from urllib.parse import urlsplit
 
-from msgspec import Meta, Struct, structs
+from msgspec import field, structs
 
+from stages.model.collections import is_collection, kind_of, name_of
 from stages.model.errors import SettingsError
+from stages.store.collection_settings import KINDS, Collection
+from stages.store.setting_types import (
+    Amount,
+    Attempts,
+    Count,
+    Email,
+    Files,
+    Folder,
+    Positive,
+    Size,
+    Table,
+    Url,
+    Year,
+)
 from stages.store.tomlfile import TomlFile
 from stages.store.userfiles import read_text
 
 SETTINGS_FILE = "gleanery.toml"
 DEFAULT_LISTS = {"journals": "journals.csv", "books": "books.txt", "dois": "reading.bib"}
 
-# A description finishes the sentence "`key` must be ...". Upper bounds also keep out inf.
-Count = Annotated[int, Meta(ge=0, le=10**9, description="a whole number, 0 or more, without quotes")]
-Amount = Annotated[float, Meta(ge=0, le=1e6, description="a number from 0 to 1000000, without quotes")]
-Positive = Annotated[float, Meta(gt=0, le=1e6, description="a number above 0, up to 1000000, without quotes")]
-Attempts = Annotated[int, Meta(ge=1, le=100, description="a whole number from 1 to 100, without quotes")]
-Year = Annotated[int, Meta(ge=1000, le=2200, description="a year from 1000 to 2200, without quotes")]
-Email = Annotated[
-    str, Meta(pattern=r"^[!-~]+@[!-~]+\Z", description='an ASCII address like "me@example.org"')
-]
-Size = Annotated[int, Meta(ge=1, le=10**9, description="a whole number, 1 or more, without quotes")]
-Folder = Annotated[
-    str, Meta(pattern=r"^[^\x00]+\Z", description='a folder in quotes, like "/mnt/disk/archive"')
-]
-Url = Annotated[str, Meta(description='an address in quotes, like "https://api.example.org"')]
-Files = Annotated[tuple[str, ...], Meta(description='a file name or a list of them, like ["a.csv", "b.csv"]')]
 
-
-class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
-
-
-class Http(_Table, frozen=True, kw_only=True):
+class Http(Table, frozen=True, kw_only=True):
     attempts: Attempts = 5
     backoff_seconds: Amount = 1.0
     timeout_seconds: Positive = 60.0
 
 
-class Service(_Table, frozen=True, kw_only=True):
+class Service(Table, frozen=True, kw_only=True):
     enabled: bool = True
     base_url: Url  # never ends in a slash
     requests_per_second: Positive | None = None  # None: the service's own limit
@@ -67,11 +62,11 @@ class OpenLibrary(Service, frozen=True, kw_only=True):
     base_url: Url = "https://openlibrary.org"
 
 
-class Cited(_Table, frozen=True, kw_only=True):
+class Cited(Table, frozen=True, kw_only=True):
     fetch_top: Count = 100
 
 
-class Settings(_Table, frozen=True, kw_only=True):
+class Settings(Table, frozen=True, kw_only=True):
     email: Email | None = None
     journals: Files | None = None  # None: the default file, if it exists
     books: Files | None = None
@@ -87,7 +82,14 @@ class Settings(_Table, frozen=True, kw_only=True):
     openlibrary: OpenLibrary = OpenLibrary()
     cited: Cited = Cited()
 
+    collections: dict[str, Any] = field(
+        default_factory=dict
+    )  # of `Collection`, once `read_settings` has told their kinds
+
     def is_enabled(self, source: str) -> bool:
+        if is_collection(source):
+            collection = self.collections.get(name_of(source))
+            return collection is not None and collection.kind == kind_of(source) and collection.enabled
         service = getattr(self, source, None)
         return isinstance(service, Service) and service.enabled
 
@@ -112,7 +114,22 @@ def read_settings(root: Path) -> Settings:
                 raise file.error(
                     (key,), f"names {name!r}, which is not a file. Paths start at the workspace."
                 )
-    return settings
+    collections = {name: _collection(file, name, table) for name, table in settings.collections.items()}
+    return structs.replace(settings, collections=collections)
+
+
+def _collection(file: TomlFile, name: str, table: object) -> Collection:
+    at = ("collections", name)
+    if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
+        raise file.error(at, "needs a name of plain letters, digits, - and _.")
+    kind = table.get("kind") if isinstance(table, dict) else None
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise file.error(at, f"must be a table whose `kind` is one of {', '.join(KINDS)}.")
+    collection = file.convert(table, KINDS[kind], at)
+    for key, value in structs.asdict(collection).items():
+        if key.endswith("_url") and value is not None and not _is_base_url(value):
+            raise file.error((*at, key), "must be an http:// or https:// address, with no ? or password.")
+    return collection
 
 
 def list_files(root: Path, settings: Settings, kind: str) -> tuple[str, ...]:

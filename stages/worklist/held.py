@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import chain
 
+from stages.model.collections import is_collection
 from stages.model.identifiers import scheme_of
 from stages.model.moments import add_days
 from stages.store import clock, sql
@@ -53,9 +54,6 @@ def lost(session: Session) -> Iterator[Wanted]:
     ):
         standing = session.ledger.standing(source, key)
         # Records of journals, and searches, are extract's to ask for again.
-        if (
-            standing.last_asked < at
-            and scheme_of(key) in ("doi", "openalex", "openlibrary")
-            and key[0] != "S"
-        ):
+        is_work = scheme_of(key) in ("doi", "openalex", "openlibrary") and key[0] != "S"
+        if standing.last_asked < at and (is_work or is_collection(source)):
             yield Wanted(source, key, "damaged", last_answer=standing.token)

@@ -5,13 +5,13 @@ from itertools import chain
 
 from stages.model.problems import Report
 from stages.model.selection import Selection
-from stages.model.sources import SOURCES
 from stages.store import worklists
 from stages.store.corpus import corpus_or_empty
 from stages.store.scope import resolve_scope
 from stages.store.session import Session
 from stages.store.worklists import Wanted
 from stages.worklist import held, named
+from stages.worklist.collections import missing_in_collections
 from stages.worklist.containers import missing_containers, unreachable
 from stages.worklist.listed import ListedWorks
 
@@ -23,7 +23,7 @@ def write_worklists(session: Session, selection: Selection) -> Report:
     listed = ListedWorks(session, selection, journals)
     report = Report()
     failed = set(session.ledger.rows("select source, key from failures"))
-    unwanted = {(source, key) for source, key in failed if key not in scope.by_name and source in SOURCES}
+    unwanted = {(source, key) for source, key in failed if key not in scope.by_name and " " not in source}
     repairs = list(held.lost(session))
     # Asking for a lost record by its DOI as well would pay for it twice.
     query = "select source, subject from losses where source = ? and key = ?"
@@ -32,6 +32,7 @@ def write_worklists(session: Session, selection: Selection) -> Report:
         questions: dict[str, Iterable[Wanted]] = {
             "journals": chain.from_iterable(map(listed.missing, journals)),
             "dois": named.listed_dois(session, scope),
+            "collections": missing_in_collections(session, selection),
             "repairs": repairs,
             "parity": chain(
                 chain.from_iterable(map(listed.missing_at_openalex, journals)),

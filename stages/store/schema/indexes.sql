@@ -20,3 +20,6 @@ create index load_listed_asked on load_listed (key) where source = '*';
 create index load_contributors_by_openalex on load_contributors (openalex, orcid) where openalex is not null;
 create index load_publications_without_edition on load_publications (type)
     where type in ('book', 'monograph', 'edited-book', 'reference-book') and sources not like '%openlibrary';
+create unique index load_records_by_id on load_records (record_id, unit);
+create index load_records_by_status on load_records (status, unit);
+create index load_record_identifiers_by_value on load_record_identifiers (value);

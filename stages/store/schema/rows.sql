@@ -27,3 +27,13 @@ create table load_notes (n integer, source text, key text, note text);
 create table load_set_aside (home text, source text, key text, fate text, rule text, reason text);
 -- Works and authors that an edition names and the cache lacks.
 create table load_needs (home text, key text, primary key (home, key)) without rowid;
+-- The collections' records, in the order of `CollectionRecord`. `m` is to them what `n` is to publications.
+-- `status` is `present` or `gone`, or for a record that is listed and not held, `missing` or `rejected`.
+create table load_records (
+    m integer primary key, unit text not null, record_id text not null, status text not null,
+    title text, type text, year integer, publisher text, description text, url text, rights_uri text,
+    copies_owned integer, copies_available integer, holds integer, availability text,
+    creators text, contributors text, dates text, subjects text, languages text, identifiers text,
+    rights text, links text, thumbnails text, other text, notes text
+);
+create table load_record_identifiers (m integer, scheme text, value text, primary key (m, scheme, value)) without rowid;

@@ -47,3 +47,16 @@ create table enrich_coverage (
 create index enrich_coverage_by_scope on enrich_coverage (scope, year);
 create index enrich_coverage_incomplete on enrich_coverage (scope) where status = 'incomplete';
 create index enrich_links_by_cited on enrich_links (cited);
+
+create table load_collections (
+    unit text primary key, name text not null, in_scope integer not null, status text not null, total integer,
+    mapping text not null
+) without rowid;
+create table load_waiting_records (source text, key text);
+create table load_removed_records (m integer primary key, title text, creators text, description text);
+create table enrich_collection_coverage (
+    scope text primary key, listed integer not null, held integer not null, missing integer not null, status text not null
+) without rowid;
+create virtual table enrich_record_search using fts5 (
+    title, creators, description, content = load_records, content_rowid = m, tokenize = 'unicode61 remove_diacritics 2'
+);

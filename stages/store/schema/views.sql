@@ -231,7 +231,7 @@ from load_scopes as s left join load_watermarks as w using (scope);
 
 -- How complete each year of each journal is: listed = held + excluded + absent + missing.
 create view coverage as select
-    c.scope, -- `scopes.scope`.
+    c.scope, -- `scopes.scope`, or a collection's name.
     s.title, -- `scopes.title`.
     c.year, -- Null for undated works, and for a shortfall whose year is not known.
     c.listed, -- What the source says it has.
@@ -240,4 +240,46 @@ create view coverage as select
     c.absent, -- Listed by the source, which then denied it on three different days.
     c.missing, -- Not listed though promised, not fetched yet, or rejected.
     c.status -- `complete`, `incomplete`, or `unprovable` where no source gives a count.
-from enrich_coverage as c join load_scopes as s using (scope);
+from enrich_coverage as c join load_scopes as s using (scope)
+union all
+select scope, null, null, listed, held, 0, 0, missing, status from enrich_collection_coverage;
+
+-- The records of your library collections. Columns that are named in the plural are JSON arrays.
+create view collection_records as select
+    c.name as collection, -- Its name in gleanery.toml; `NAME/ID` for a member of an OverDrive consortium.
+    r.record_id, -- The source's own id.
+    r.title, -- With its subtitle.
+    r.status, -- `present`, or `gone` once the source has shown that it is. Gone records are kept.
+    r.type, -- In the source's own words.
+    r.creators, -- Its authors or makers.
+    r.contributors, -- Others who had a part in it.
+    r.year, -- If its dates give one.
+    r.dates, -- As the source gives them.
+    r.publisher, -- As the source gives it.
+    r.description, -- Plain text.
+    r.subjects, -- Its subject headings.
+    r.languages, -- As the source gives them.
+    r.identifiers, -- As the source gives them.
+    r.rights, -- Statements of rights.
+    r.rights_uri, -- Only where a whole statement is a standard rights URI.
+    r.url, -- Its landing page.
+    r.links, -- Every address that it gives.
+    r.thumbnails, -- Addresses of small images.
+    r.availability, -- In the source's own words.
+    r.copies_owned, -- Where the source counts copies.
+    r.copies_available, -- Not on loan.
+    r.holds, -- Readers waiting.
+    r.other, -- Fields that have no column, as a JSON object.
+    r.notes, -- What was wrong with the record, and what was done about it.
+    c.in_scope -- 0 once the collection has left gleanery.toml.
+from load_records as r join load_collections as c using (unit) where r.status in ('present', 'gone');
+
+-- Collection records that are a publication here, by their DOI or, for a book, their ISBN.
+create view collection_links as select distinct
+    c.name as collection, -- `collection_records.collection`.
+    r.record_id, -- `collection_records.record_id`.
+    r.status, -- `collection_records.status`.
+    p.id as publication_id -- `publications.id`.
+from load_record_identifiers as own join load_records as r using (m) join load_collections as c using (unit)
+join load_identifiers as i on i.value = own.value and i.scheme = own.scheme join load_publications as p using (n)
+where own.scheme = 'doi' or p.type in ('book', 'monograph', 'edited-book', 'reference-book');

@@ -1,0 +1,46 @@
+"""Harvests the collections side by side. One that fails never stops another."""
+
+import logging
+from typing import Any, Protocol
+
+from stages.model.collections import kind_module
+from stages.model.errors import GleaneryError, is_disk_full
+from stages.model.problems import Report
+from stages.model.selection import Selection
+from stages.remote.errors import RequestError, SourceStoppedError
+from stages.remote.services import Services
+from stages.store.collection_settings import Collection
+from stages.store.session import Session
+from stages.store.shelf import Shelf, shelves
+
+log = logging.getLogger(__name__)
+
+
+class Harvester(Protocol):
+    """What the module `stages.extract.KIND` offers."""
+
+    def harvest(self, shelf: Shelf[Any], service: Any, report: Report, *, force: bool) -> None:
+        """Runs on every run: a collection that is not due still repeats what is wrong with it."""
+
+
+def harvest_collections(session: Session, services: Services, selection: Selection) -> Report:
+    report, chosen = Report(), shelves(session, selection)
+
+    def harvest(shelf: Shelf[Collection]) -> None:
+        harvester: Harvester = kind_module("extract", shelf.source)
+        try:
+            harvester.harvest(shelf, services.of_collection(shelf), report, force=selection.force)
+        except (RequestError, SourceStoppedError, GleaneryError) as error:
+            cause = str(error).rstrip(".")
+            report.failure(
+                f"harvest:{shelf.name}", f"{shelf.name}: {cause}. What did arrive is kept for the next run."
+            )
+        except Exception as error:
+            if is_disk_full(error):
+                raise
+            log.exception("%s broke off", shelf.name)
+            message = f"{shelf.name} broke off ({type(error).__name__}); state/gleanery.log has the details."
+            report.failure(f"harvest:{shelf.name}", message)
+
+    services.shift.side_by_side(harvest, chosen, min(len(chosen), 16))
+    return report

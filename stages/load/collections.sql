@@ -1,0 +1,63 @@
+-- name: choose_all
+create table shelved as select unit, source, key, is_present, mark from ledger.listed where source glob '*:*';
+
+-- name: choose_changed
+create table shelved as select unit, source, key, is_present, mark from ledger.listed where seq in (
+    select seq from ledger.listed where seq > :listed_seen and source glob '*:*'
+    union
+    select l.seq from (
+        select source, coalesce(subject, key) as key from ledger.answers where seq > :answers_seen and entity = 'record'
+        union select source, coalesce(subject, key) from ledger.losses where seq > :losses_seen and source glob '*:*'
+        union select json_extract(value, '$[0]'), json_extract(value, '$[1]') from json_each(:waiting)
+    ) cross join ledger.listed as l using (key, source)
+    union
+    select seq from ledger.listed
+    where json_array_length(:remapped) and source in (select value from json_each(:remapped))
+);
+
+-- name: find_parts
+create table parts as
+select s.rowid as record, a.source, a.key, a.fetched, a.pack, a.frame, a.line
+from shelved as s cross join ledger.answers as a on a.seq = coalesce(
+    (select seq from ledger.answers where key = s.key and source = s.source and '@' || fetched = s.mark),
+    (select seq from ledger.answers where key = s.key and source = s.source and is_current)
+)
+union all
+select s.rowid, a.source, a.key, a.fetched, a.pack, a.frame, a.line
+from shelved as s cross join ledger.answers as a on a.subject = s.key and +a.source = s.source and a.is_current;
+create index parts_by_record on parts (record);
+create table waiting (source text, key text);
+
+-- name: defer_archived
+insert into waiting select distinct source, key from shelved where rowid in (select record from parts where pack is not null);
+delete from shelved where (source, key) in waiting;
+
+-- name: records
+select s.rowid, unit, s.source, s.key, is_present, p.key, fetched, pack, frame, line
+from (
+    select rowid, *, (
+        select printf('%09d %012d', pack, frame) from parts where record = shelved.rowid limit 1
+    ) as place from shelved
+) as s left join parts as p on p.record = s.rowid
+order by place, s.rowid
+
+-- name: replace
+create temp table gone_records as
+select m from load_records where (unit, record_id) in (select unit, key from plan.shelved);
+insert into load_removed_records
+select m, title, creators, description from load_records where m in gone_records and m <= :enriched;
+delete from load_records where m in gone_records;
+delete from load_record_identifiers where m in gone_records;
+insert or ignore into load_stale_scopes select distinct substr(unit, instr(unit, ':') + 1) from plan.shelved;
+delete from load_waiting_records;
+insert into load_waiting_records select * from plan.waiting;
+
+-- name: units
+-- Hops from unit to unit in the index, where `distinct` would read every row.
+with recursive units (unit) as (
+    select min(unit) from listed indexed by listed_in_collections where source glob '*:*'
+    union all
+    select (select min(unit) from listed indexed by listed_in_collections where source glob '*:*' and unit > units.unit)
+    from units where unit is not null
+)
+select unit from units where unit is not null union select unit from census

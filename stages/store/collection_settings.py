@@ -1,0 +1,45 @@
+"""The `[collections.NAME]` tables. Listing a kind in `KINDS` is its one registration."""
+
+from typing import ClassVar
+
+from stages.store.setting_types import Count, Positive, Table, Text, Url
+
+
+class Collection(Table, frozen=True, kw_only=True):
+    kind: Text
+    every_days: Count = 1
+    enabled: bool = True
+
+    # The settings that say which records are meant. When one changes, the harvest starts afresh.
+    identity: ClassVar[tuple[str, ...]] = ()
+
+
+class Remote(Collection, frozen=True, kw_only=True):
+    base_url: Url
+    requests_per_second: Positive | None = None
+    proxy: Url | None = None
+
+
+class OaiPmh(Remote, frozen=True, kw_only=True):
+    identity = ("base_url", "set", "metadata_prefix")
+    set: Text | None = None
+    metadata_prefix: Text = "oai_dc"
+
+
+class Primo(Remote, frozen=True, kw_only=True):
+    identity = ("base_url", "vid", "tab", "scope", "query")
+    vid: Text
+    tab: Text
+    scope: Text
+    query: Text
+    known_ids: Text | None = None
+
+
+class OverDrive(Remote, frozen=True, kw_only=True):
+    identity = ("base_url", "library_id")
+    base_url: Url = "https://api.overdrive.com"
+    token_url: Url = "https://oauth.overdrive.com/token"
+    library_id: Text | Count
+
+
+KINDS: dict[str, type[Collection]] = {"oai-pmh": OaiPmh, "primo": Primo, "overdrive": OverDrive}

@@ -1,0 +1,23 @@
+"""What the collections need fetched by id."""
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from stages.model.collections import kind_module
+from stages.model.selection import Selection
+from stages.store.session import Session
+from stages.store.shelf import Shelf, shelves
+from stages.store.worklists import Wanted
+
+
+class Planner(Protocol):
+    """What the module `stages.worklist.KIND` offers, if the kind has one."""
+
+    def wanted(self, shelf: Shelf[Any]) -> Iterator[Wanted]: ...
+
+
+def missing_in_collections(session: Session, selection: Selection) -> Iterator[Wanted]:
+    for shelf in shelves(session, selection):
+        planner: Planner | None
+        if planner := kind_module("worklist", shelf.source):
+            yield from planner.wanted(shelf)
