@@ -54,13 +54,13 @@ create view contributors as select
         select iif(first = (select max(orcid) from load_contributors where openalex = c.openalex), first, null)
         from (select min(orcid) as first from load_contributors where openalex = c.openalex and orcid is not null)
     ), c.openalex) as person_id -- The same for one person, by ORCID or OpenAlex id and never by name. May be null.
-from load_contributors as c join load_publications as p using (n)
-union all
-select p.id, c.role, c.position, c.family, c.given, c.suffix, c.is_organisation, c.orcid, c.openalex,
-    coalesce(c.orcid, c.openalex)
-from enrich_containers as k join load_publications as p using (n)
-join load_contributors as c on c.n = k.book and c.role = 'editor'
-where not exists (select 1 from load_contributors where n = k.n and role = 'editor');
+from (
+    select n as publication, * from load_contributors
+    union all
+    select k.n, editor.* from enrich_containers as k
+    join load_contributors as editor on editor.n = k.book and editor.role = 'editor'
+    where not exists (select 1 from load_contributors where n = k.n and role = 'editor')
+) as c join load_publications as p on p.n = c.publication;
 
 -- Where each contributor worked.
 create view affiliations as select
@@ -88,15 +88,20 @@ where not exists (select 1 from load_identifiers where n = k.n and scheme = 'isb
 create view citations as select
     citing.id as citing_id, -- `publications.id`.
     cited.doi as cited_doi, -- The DOI of the cited work, if known.
-    (select min(value) from load_identifiers where n = cited.n and scheme = 'openalex')
+    cast((select min(value) from load_identifiers where n = cited.n and scheme = 'openalex') as text)
         as cited_openalex, -- OpenAlex's id for the cited work, if known.
     cited.id as cited_id -- Null until that work is held.
 from enrich_links as l
 join load_publications as citing on citing.n = l.citing join load_publications as cited on cited.n = l.cited
 union all
-select p.id, iif(c.target glob '10.*', c.target, null), iif(c.target glob '10.*', null, c.target), null
+-- A branch for each kind of target, with the same types in all, lets SQLite use the indexes.
+select p.id, c.target, cast(null as text), cast(null as text)
 from load_cites as c join load_publications as p using (n)
-where c.is_preferred and not exists (select 1 from load_identifiers where value = c.target);
+where c.is_preferred and +c.target glob '10.*' and not exists (select 1 from load_identifiers where value = c.target)
+union all
+select p.id, cast(null as text), c.target, cast(null as text)
+from load_cites as c join load_publications as p using (n)
+where c.is_preferred and +c.target glob 'W*' and not exists (select 1 from load_identifiers where value = c.target);
 
 -- Works that are not held, and that two or more publications in scope cite.
 create view missing_cited as select
