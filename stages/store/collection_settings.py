@@ -24,6 +24,7 @@ class OaiPmh(Remote, frozen=True, kw_only=True):
     identity = ("base_url", "set", "metadata_prefix")
     set: Text | None = None
     metadata_prefix: Text = "oai_dc"
+    relist_days: Count | None = None  # None: by what the repository says of its deletions
 
 
 class Primo(Remote, frozen=True, kw_only=True):
