@@ -26,6 +26,9 @@ VIEWS = {
     "The most cited works acquired from outside the lists": """
         SELECT id, count(*) AS cited_by FROM publications JOIN citations ON cited_id = id
         WHERE acquired = 'cited' GROUP BY id ORDER BY 2 DESC, id LIMIT 5""",
+    "Records of the library that are publications here": """
+        SELECT record_id, substr(title, 1, 40) AS title, publication_id
+        FROM collection_records JOIN collection_links USING (collection, record_id) ORDER BY 3 LIMIT 5""",
     "Coverage (the table has a row for each journal and year)": """
         SELECT scope, sum(listed) AS listed, sum(held) AS held, sum(excluded) AS excluded,
             sum(absent) AS absent, sum(missing) AS missing, group_concat(DISTINCT status) AS status
@@ -47,7 +50,7 @@ def main() -> int:
             if not (sandbox.stdout and sandbox.stdout.readline() and points_at_loopback()):
                 sys.exit("The sandbox did not start, so there is nothing to harvest.")
             init_workspace(WORKSPACE)
-            heading(f"make daily, in {WORKSPACE}, against stand-ins for Crossref, OpenAlex and Open Library")
+            heading(f"make daily, in {WORKSPACE}, against stand-ins for the services and a library")
             if status := subprocess.call(["make", "daily"], cwd=WORKSPACE, env=environment):
                 return status
         finally:
@@ -66,7 +69,7 @@ def main() -> int:
 
 def points_at_loopback() -> bool:
     settings = read_settings(WORKSPACE)
-    sources = (settings.crossref, settings.openalex, settings.openlibrary)
+    sources = (settings.crossref, settings.openalex, settings.openlibrary, *settings.collections.values())
     return all(urlsplit(source.base_url).hostname == "127.0.0.1" for source in sources)
 
 

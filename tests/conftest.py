@@ -51,6 +51,11 @@ def openlibrary(sandbox):
 
 
 @pytest.fixture
+def oai(sandbox):
+    return sandbox.oai
+
+
+@pytest.fixture
 def make_workspace(sandbox, tmp_path):
     made, numbers = [], itertools.count(1)
 

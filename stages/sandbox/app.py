@@ -13,6 +13,8 @@ from stages.sandbox.crossref.service import Crossref
 from stages.sandbox.documents import Document, decode, strings
 from stages.sandbox.invented.discipline import discipline
 from stages.sandbox.literature import Lists, Literature
+from stages.sandbox.oai_pmh.library import stock
+from stages.sandbox.oai_pmh.service import OaiPmh
 from stages.sandbox.openalex.service import OpenAlex
 from stages.sandbox.openlibrary.service import OpenLibrary
 from stages.sandbox.server import HOST, Server
@@ -37,6 +39,7 @@ class Sandbox:
         self.openalex = self._mount(OpenAlex(throttled))
         self.crossref = self._mount(Crossref(throttled, mirror=self.openalex))
         self.openlibrary = self._mount(OpenLibrary(throttled))
+        self.oai = self._mount(OaiPmh(throttled))
         self.control = Control(self.services, self.crossref)
 
     def __enter__(self) -> Self:
@@ -63,6 +66,12 @@ class Sandbox:
     def invent_literature(self) -> Lists:
         """Books, preprints and cited works, to go with the journals already here."""
         return Literature(self.crossref, self.openalex, self.openlibrary).invent(self.crossref.journals)
+
+    def invent_library(self, lists: Lists) -> Document:
+        """Stock the OAI-PMH repository, and give the settings that harvest it."""
+        stock(self.oai, self.crossref, lists.isbns)
+        table = {"kind": "oai-pmh", "base_url": self.oai.url, "requests_per_second": UNTHROTTLED_RATE}
+        return {"collections": {"library": table}}
 
     def load_records(self, folder: Path, legacy: bool = False) -> None:
         takers: dict[str, Callable[[bytes], object]] = {

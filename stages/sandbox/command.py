@@ -15,7 +15,7 @@ import click
 @click.option(
     "--journals", type=click.IntRange(1, 500), default=5, show_default=True, help="Journals to invent."
 )
-@click.option("--journals-only", is_flag=True, help="Invent no books, preprints or outside works.")
+@click.option("--journals-only", is_flag=True, help="Invent no books, preprints, outside works or library.")
 @click.option("--seed", default=0, help="Varies what the invented works say.")
 @click.option(
     "--records",
@@ -64,12 +64,13 @@ def sandbox(
         if works or not records:
             served.invent(1000 if works is None else works, journals, seed)
         lists = None if records or journals_only else served.invent_literature()
+        settings = served.settings() | (served.invent_library(lists) if lists else {})
         served.openalex.budget.allowance = credits
         served.crossref.old_cursors = old_cursors
         for spec in faults:
             served.control.inject(spec)
         if folder:
-            workspace.write(folder, served.settings(), served.crossref.titles(), lists)
+            workspace.write(folder, settings, served.crossref.titles(), lists)
         with suppress(KeyboardInterrupt):
             click.echo(f"Serving {len(served.crossref.catalogue.works):,} works at {served.url}")
             threading.Event().wait()

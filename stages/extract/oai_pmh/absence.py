@@ -1,0 +1,42 @@
+"""What a complete, undated listing left out."""
+
+from difflib import get_close_matches
+
+from msgspec.structs import replace
+
+from stages.extract.oai_pmh.chain import Chains
+from stages.model.oai_pmh.listing import Mark, Tally
+from stages.model.oai_pmh.pages import RECORDS
+from stages.model.oai_pmh.records import is_within
+from stages.remote.errors import RequestError
+from stages.remote.oai_pmh import Repository
+from stages.store.collection_settings import OaiPmh
+from stages.store.shelf import Shelf
+
+
+def unlisted(shelf: Shelf[OaiPmh], chains: Chains, tally: Tally) -> list[str]:
+    """A listing says nothing of records that came from another set or repository."""
+    marks = ((key, Mark.read(mark)) for key, mark in shelf.present().items() if key not in tally.seen)
+    return [
+        key
+        for key, mark in marks
+        if mark.repository == chains.repository and is_within(mark.set, shelf.settings.set)
+    ]
+
+
+def has_gone(shelf: Shelf[OaiPmh], service: Repository, chains: Chains, tally: Tally, key: str) -> bool:
+    """Asks for the record itself, since one can slip between pages while the repository changes."""
+    if item := service.record(key):
+        header = item[0]
+        if header.is_deleted or any(is_within(spec, shelf.settings.set) for spec in header.sets or [""]):
+            chains.keep([item], replace(tally.cursor, verb=RECORDS), set())
+            return False
+    return True
+
+
+def require_set(service: Repository, wanted: str) -> None:
+    """A mistyped set gives the same answer as an empty one."""
+    specs = service.sets()
+    if not any(is_within(spec, wanted) for spec in specs):
+        hint = "".join(f". The nearest is {near!r}" for near in get_close_matches(wanted, specs, 1))
+        raise RequestError(f"the repository has no set {wanted!r}{hint}")

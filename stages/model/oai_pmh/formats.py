@@ -1,0 +1,15 @@
+"""The metadata formats that can be read, by namespace, since prefixes are not standard."""
+
+from collections.abc import Callable
+
+from stages.model.collection_record import CollectionRecord
+from stages.model.oai_pmh import dublin_core
+from stages.model.xml import Element
+
+READERS: dict[str, Callable[[Element], CollectionRecord]] = {dublin_core.NAMESPACE: dublin_core.read}
+_NAMES = {"http://www.loc.gov/MARC21/slim": "MARC 21", "http://www.loc.gov/mods/v3": "MODS"}
+
+
+def unreadable(namespace: str) -> str:
+    name = _NAMES.get(namespace) or f"in the namespace {namespace[:200]!r}"
+    return f'its metadata is {name}, which Gleanery cannot read. Set metadata_prefix = "oai_dc"'
