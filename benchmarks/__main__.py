@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-NAMES = ("harvest", "containers", "rebuild", "scale")
+NAMES = ("harvest", "containers", "rebuild", "scale", "overdrive")
 
 parser = argparse.ArgumentParser("make bench ARGS=", description="With no name, all are run.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))

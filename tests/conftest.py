@@ -56,6 +56,11 @@ def oai(sandbox):
 
 
 @pytest.fixture
+def overdrive(sandbox):
+    return sandbox.overdrive
+
+
+@pytest.fixture
 def make_workspace(sandbox, tmp_path):
     made, numbers = [], itertools.count(1)
 

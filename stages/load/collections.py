@@ -66,6 +66,8 @@ class RecordLoader:
                     )
             except RejectedError as error:
                 record, fate = CollectionRecord(notes=[str(error)]), "rejected"
+            if not is_present and record.copies_owned:  # the last count is from before it went
+                record.copies_owned = record.copies_available = 0
             rows.add_record(m, unit, record_id, fate if is_present else "gone", record)
         return rows.pack(), [(at, str(body)) for at, body in bodies.items() if isinstance(body, DamagedError)]
 

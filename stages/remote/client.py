@@ -73,11 +73,12 @@ class Client:
         pool: str = "",
         around: Callable[[Send], Reply] | None = None,
         content: bytes | None = None,
+        logged_as: str | None = None,
     ) -> T:
         """Ask until `read` takes the reply. Redirects are for `read` to judge. `content` is posted.
 
         `around` wraps each attempt, for what only the service's own module understands: prices,
-        tokens, and limits stated in headers.
+        tokens, and limits stated in headers. `logged_as` stands in the log for a URL whose path is secret.
         """
         send = partial(self._send, url, content)
         attempt = 0
@@ -99,7 +100,13 @@ class Client:
                 self.health.answered()
                 return answer
             attempt += 1
-            log.info("%s, attempt %d: %s: %.200s", self.label, attempt, reason, url.partition("?")[0])
+            log.info(
+                "%s, attempt %d: %s: %.200s",
+                self.label,
+                attempt,
+                reason,
+                (logged_as or url).partition("?")[0],
+            )
             if attempt >= self._settings.attempts:
                 self.health.failed(reason)
                 raise RequestError(reason)

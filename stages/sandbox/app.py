@@ -17,6 +17,7 @@ from stages.sandbox.oai_pmh.library import stock
 from stages.sandbox.oai_pmh.service import OaiPmh
 from stages.sandbox.openalex.service import OpenAlex
 from stages.sandbox.openlibrary.service import OpenLibrary
+from stages.sandbox.overdrive.service import OverDrive
 from stages.sandbox.server import HOST, Server
 from stages.sandbox.service import Service
 from stages.sandbox.throttle import UNTHROTTLED_RATE
@@ -40,6 +41,7 @@ class Sandbox:
         self.crossref = self._mount(Crossref(throttled, mirror=self.openalex))
         self.openlibrary = self._mount(OpenLibrary(throttled))
         self.oai = self._mount(OaiPmh(throttled))
+        self.overdrive = self._mount(OverDrive(throttled))
         self.control = Control(self.services, self.crossref)
 
     def __enter__(self) -> Self:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from stages.store.setting_types import Count, Positive, Table, Text, Url
+from stages.store.setting_types import Count, PageSize, Positive, Size, Table, Text, Url
 
 
 class Collection(Table, frozen=True, kw_only=True):
@@ -41,6 +41,11 @@ class OverDrive(Remote, frozen=True, kw_only=True):
     base_url: Url = "https://api.overdrive.com"
     token_url: Url = "https://oauth.overdrive.com/token"
     library_id: Text | Count
+    advantage: bool = True
+    walk_days: Count = 7
+    page_size: PageSize = 2000
+    metadata_batch: Size = 50
+    availability_batch: Size = 25
 
 
 KINDS: dict[str, type[Collection]] = {"oai-pmh": OaiPmh, "primo": Primo, "overdrive": OverDrive}

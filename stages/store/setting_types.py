@@ -14,6 +14,7 @@ Email = Annotated[
     str, Meta(pattern=r"^[!-~]+@[!-~]+\Z", description='an ASCII address like "me@example.org"')
 ]
 Size = Annotated[int, Meta(ge=1, le=10**9, description="a whole number, 1 or more, without quotes")]
+PageSize = Annotated[int, Meta(ge=20, le=2000, description="a whole number from 20 to 2000, without quotes")]
 Folder = Annotated[
     str, Meta(pattern=r"^[^\x00]+\Z", description='a folder in quotes, like "/mnt/disk/archive"')
 ]

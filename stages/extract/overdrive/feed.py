@@ -1,0 +1,28 @@
+"""The update feed, which tells of changes and proves nothing about the whole."""
+
+from stages.extract.overdrive.intake import Intake
+from stages.model.moments import moment, seconds_of
+from stages.remote.overdrive.api import OverDriveApi
+from stages.store import clock
+
+_OVERLAP_SECONDS = 120 * 60
+# A loan moves its title to the feed's end, and another slips past the reader. The next reading finds it.
+_READINGS = 3
+
+
+def read_feed(service: OverDriveApi, part: str, since: str, intake: Intake) -> int:
+    """Returns how many changed titles OverDrive says there are."""
+    start, now, total = moment(seconds_of(since) - _OVERLAP_SECONDS), clock.now(), 0
+    for _ in range(_READINGS):
+        listing = service.changes(part, start)
+        met: set[str | None] = set()
+        while True:
+            intake.keep(listing.products, now)
+            total = max(total, listing.page.total)
+            if not listing.next or met.issuperset(listing.page.ids):  # links that go round end here
+                break
+            met.update(listing.page.ids)
+            listing = service.follow(part, listing.next)
+        if len(intake.seen) + len(intake.broken) >= total:
+            break
+    return total
