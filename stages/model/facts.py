@@ -31,6 +31,7 @@ class Source:
     label: str
     describe: Callable[[str, bytes], Facts]  # given the key that was asked for, and the answer
     volatile: frozenset[str] = frozenset()  # fields whose change alone is no new version
+    essence: Callable[[bytes], bytes] | None = None  # an answer less such parts, where they lie deeper
 
 
 def text_or_none(value: object) -> str | None:

@@ -24,6 +24,8 @@ def describe(source: str, asked: str, body: bytes) -> Facts:
 
 def same_but_for_volatile(name: str, old: bytes, new: bytes) -> bool:
     source = find_source(name)
+    if old != new and source.essence:
+        return source.essence(old) == source.essence(new)
     if old == new or not source.volatile:
         return old == new
     records = (jsonbytes.decode(body, dict) for body in (old, new))

@@ -53,7 +53,7 @@ class Run:
     def conclude(self) -> int:
         ledger = self.session.ledger
         known = alerts.acknowledged(ledger)
-        problems = [problem for own in self._problems.values() for problem in own]
+        problems = dict.fromkeys(problem for own in self._problems.values() for problem in own)
         alerting = [problem for problem in problems if alerts.is_alert(problem, known)]
         for problem in alerting:
             log.warning("%s", problem.message)

@@ -54,7 +54,7 @@ def accept(ledger: Ledger, problems: Iterable[Problem]) -> None:
 
 
 def last_problems(rows: Iterable[tuple[str, str, str, int]]) -> list[Problem]:
-    return [Problem(Kind(kind), key, message, size) for kind, key, message, size in rows]
+    return [Problem(Kind(kind), key, message, size) for kind, key, message, size in dict.fromkeys(rows)]
 
 
 LAST_PROBLEMS = "select kind, key, message, size from problems order by rowid"

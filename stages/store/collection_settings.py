@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from stages.store.setting_types import Count, PageSize, Positive, Size, Table, Text, Url
+from stages.store.setting_types import Count, PageSize, Percent, Positive, Size, Table, Text, Url
 
 
 class Collection(Table, frozen=True, kw_only=True):
@@ -33,7 +33,20 @@ class Primo(Remote, frozen=True, kw_only=True):
     tab: Text
     scope: Text
     query: Text
-    known_ids: Text | None = None
+    inst: Text | None = None
+    lang: Text | None = None
+    known_ids: Text | None = None  # a file, or a URL
+    refresh_days: Count = 60
+    max_offset: Count = 1999
+    page_size: Size = 1000
+    ids_per_request: Size = 25
+    quota_reserve: Count = 10_000
+    least_retrieved_percent: Percent = 50
+
+    @property
+    def reach(self) -> int:
+        """How many rows of one query can be paged."""
+        return self.max_offset + self.page_size
 
 
 class OverDrive(Remote, frozen=True, kw_only=True):

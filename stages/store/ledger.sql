@@ -17,6 +17,8 @@ create index answers_by_subject on answers (subject) where subject is not null;
 create index answers_working on answers (source, key, fetched) where pack is null;
 create index answers_by_age on answers (coalesce(checked, fetched))
     where source in ('openalex', 'openlibrary') and is_current;
+create index answers_in_collections on answers (source, coalesce(checked, fetched))
+    where entity = 'record' and is_current;
 create table tags (tag text, seq integer, primary key (tag, seq)) without rowid;
 create index tags_by_answer on tags (seq);
 

@@ -15,6 +15,7 @@ Email = Annotated[
 ]
 Size = Annotated[int, Meta(ge=1, le=10**9, description="a whole number, 1 or more, without quotes")]
 PageSize = Annotated[int, Meta(ge=20, le=2000, description="a whole number from 20 to 2000, without quotes")]
+Percent = Annotated[int, Meta(ge=0, le=100, description="a whole number from 0 to 100, without quotes")]
 Folder = Annotated[
     str, Meta(pattern=r"^[^\x00]+\Z", description='a folder in quotes, like "/mnt/disk/archive"')
 ]

@@ -78,12 +78,15 @@ class Shelf(Generic[C]):
         )
         return len(ids) - len(before)
 
-    def take_census(self, status: str, total: int | None = None) -> None:
-        """`status` is `complete`, `incomplete` or `unprovable`; `total`, the source's own if more than is listed."""
-        if self.session.ledger.rows("select status, total from census where unit = ?", self.unit) != [
-            (status, total)
-        ]:
+    def take_census(self, status: str, total: int | None = None) -> bool:
+        """`status` is `complete`, `incomplete` or `unprovable`; `total`, the source's own if more than is listed.
+
+        Returns whether that is news.
+        """
+        before = self.session.ledger.rows("select status, total from census where unit = ?", self.unit)
+        if is_news := before != [(status, total)]:
             self.session.ledger.record([Census(self.unit, status, total, clock.now())])
+        return is_news
 
     def _bookmark_key(self, name: str) -> str:
         identity = repr([getattr(self.settings, field) for field in self.settings.identity])
