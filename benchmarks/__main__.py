@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-NAMES = ("harvest", "containers", "rebuild", "scale", "overdrive")
+NAMES = ("harvest", "containers", "rebuild", "scale", "oai_pmh", "primo", "overdrive")
 
 parser = argparse.ArgumentParser("make bench ARGS=", description="With no name, all are run.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))

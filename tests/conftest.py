@@ -61,6 +61,11 @@ def overdrive(sandbox):
 
 
 @pytest.fixture
+def primo(sandbox):
+    return sandbox.primo
+
+
+@pytest.fixture
 def make_workspace(sandbox, tmp_path):
     made, numbers = [], itertools.count(1)
 

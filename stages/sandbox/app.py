@@ -18,6 +18,7 @@ from stages.sandbox.oai_pmh.service import OaiPmh
 from stages.sandbox.openalex.service import OpenAlex
 from stages.sandbox.openlibrary.service import OpenLibrary
 from stages.sandbox.overdrive.service import OverDrive
+from stages.sandbox.primo import Primo
 from stages.sandbox.server import HOST, Server
 from stages.sandbox.service import Service
 from stages.sandbox.throttle import UNTHROTTLED_RATE
@@ -42,6 +43,7 @@ class Sandbox:
         self.openlibrary = self._mount(OpenLibrary(throttled))
         self.oai = self._mount(OaiPmh(throttled))
         self.overdrive = self._mount(OverDrive(throttled))
+        self.primo = self._mount(Primo(throttled))
         self.control = Control(self.services, self.crossref)
 
     def __enter__(self) -> Self:

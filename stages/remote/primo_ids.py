@@ -1,0 +1,52 @@
+"""Reads `known_ids`, from the workspace or by URL. It has a client of its own, which knows no key."""
+
+from contextlib import closing
+
+import httpx
+
+from stages.model.errors import SettingsError
+from stages.model.primo import parse_ids
+from stages.remote.client import Client
+from stages.remote.errors import RequestError
+from stages.remote.pacer import Pacer
+from stages.remote.reply import Reply
+from stages.remote.shift import Shift
+from stages.store import userfiles
+from stages.store.collection_settings import Primo
+from stages.store.shelf import Shelf
+
+_MOST_HOPS = 5
+
+
+def read_id_file(shelf: Shelf[Primo], shift: Shift) -> bytes:
+    """The file's bytes, once every line is known to be usable."""
+    if not (place := shelf.settings.known_ids):
+        return b""
+    if place.lower().startswith(("http://", "https://")):
+        name = "the `known_ids` URL"  # which may be signed
+        try:
+            body = _download(httpx.URL(place), shelf, shift)
+        except (RequestError, httpx.InvalidURL) as error:
+            raise SettingsError(f"{name} cannot be read: {error}.") from None
+    else:
+        name, body = place, userfiles.read_bytes(shelf.session.workspace.root / place, place)
+    parse_ids(userfiles.decode(body, name), name)
+    return body
+
+
+def _download(url: httpx.URL, shelf: Shelf[Primo], shift: Shift) -> bytes:
+    if url.userinfo:
+        raise RequestError("it holds a password, which would reach the log")
+    label, pacer = f"{shelf.name}'s id file", Pacer({"": _MOST_HOPS}, 1, None)
+    with closing(Client(label, shelf.session.settings, shift, pacer, proxy=shelf.settings.proxy)) as client:
+        for _ in range(_MOST_HOPS):
+            reply: Reply = client.ask(str(url), lambda reply: reply)
+            if reply.status == 200:
+                return reply.body
+            if "location" not in reply.headers:
+                raise RequestError(f"HTTP {reply.status}")
+            target = url.join(reply.headers["location"])
+            if target.netloc != url.netloc:
+                raise RequestError("it redirects to another host; give that address instead")
+            url = target
+    raise RequestError("its redirects do not end")
