@@ -240,3 +240,11 @@ def test_a_record_without_an_id_is_counted_and_named(view, primo):
     primo.add_raw(b'{"pnx": {"display": {}}}')
     assert "no usable record id in row 3" in view.daily(3)
     assert view.coverage() == (2, 3, "unprovable")
+
+
+def test_any_answer_resets_the_count_of_refusals(view, primo):
+    primo.slicing, primo.joins_ids = "refused", False
+    view.know(ids := primo.invent(39))
+    for number in (32, 33, 35, 36):
+        primo.fail(403, when=ids[number])
+    assert "It has 35 of 39 records" in view.daily(3)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+import httpx
 import msgspec
 
 from stages.model.errors import SettingsError
@@ -83,7 +84,7 @@ class Primo:
         pacer = Pacer({"": _PER_SECOND}, THREADS, settings.requests_per_second)
         try:
             self.client = Client(shelf.name, shelf.session.settings, shift, pacer, proxy=settings.proxy)
-        except (ValueError, ImportError):
+        except (ValueError, httpx.InvalidURL):
             raise SettingsError("`proxy` must be an http:// or https:// address.") from None
         self.batch_size = min(settings.ids_per_request, settings.page_size)
         self._is_admitted = False

@@ -40,7 +40,7 @@ def _download(url: httpx.URL, shelf: Shelf[Primo], shift: Shift) -> bytes:
     label, pacer = f"{shelf.name}'s id file", Pacer({"": _MOST_HOPS}, 1, None)
     with closing(Client(label, shelf.session.settings, shift, pacer, proxy=shelf.settings.proxy)) as client:
         for _ in range(_MOST_HOPS):
-            reply: Reply = client.ask(str(url), lambda reply: reply)
+            reply: Reply = client.ask(str(url), lambda reply: reply, logged_as="known_ids")
             if reply.status == 200:
                 return reply.body
             if "location" not in reply.headers:
