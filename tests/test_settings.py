@@ -30,7 +30,7 @@ def test_every_example_in_a_new_workspace_is_a_valid_setting(tmp_path):
     template = (resources.files("stages.store") / "templates/gleanery.toml").read_text()
     (tmp_path / "journals.csv").touch()
 
-    assert read(tmp_path, re.sub(r"(?m)^# (\w+ = )", r"\1", template)).from_year == 1990
+    assert read(tmp_path, re.sub(r"(?m)^# (\w+ = |\[)", r"\1", template)).from_year == 1990
 
 
 def test_lists_default_to_the_usual_file_if_it_exists(tmp_path):

@@ -35,7 +35,7 @@ def parse(data: bytes) -> Element:
     except etree.XMLSyntaxError as error:
         raise XmlError(f"it is not well-formed XML ({str(error.msg)[:160]})") from None
     declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():  # type: ignore[attr-defined]
+    if declarations is not None and declarations.entities():  # type: ignore[union-attr]
         raise XmlError("it declares XML entities, which are never resolved")
     return root
 

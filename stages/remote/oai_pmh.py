@@ -35,6 +35,10 @@ class BrokenPageError(RequestError):
     """The server is up, and cannot give this page. Another verb may get round it."""
 
 
+class UnknownAddressError(RequestError):
+    """A plain HTTP error, which is how some servers refuse an expired token."""
+
+
 class Repository:
     batch_size = 100
     batch_bytes = 4000
@@ -59,7 +63,8 @@ class Repository:
         return dict(page.each("metadataFormat", "metadataPrefix", "metadataNamespace"))
 
     def sets(self) -> list[str]:
-        page, specs, tokens = self._ask("ListSets"), [], set()
+        page, specs = self._ask("ListSets"), []
+        tokens: set[str] = set()
         while "noSetHierarchy" not in page.errors:
             specs += [spec for (spec,) in _accepted("ListSets", page).each("set", "setSpec")]
             if not page.token:
@@ -130,7 +135,8 @@ class Repository:
             try:
                 answer = self.client.ask(url, partial(_read, verb), around=watch)
             except RequestError as error:
-                kind = BrokenPageError if status in (200, 422, 500) else RequestError
+                kind = UnknownAddressError if status in (400, 404, 410) else RequestError
+                kind = BrokenPageError if status in (200, 422, 500) else kind
                 raise kind(f"{verb} failed: {error}") from None
             if isinstance(answer, Page):
                 self.repairs.update(answer.repairs)

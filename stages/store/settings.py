@@ -124,11 +124,15 @@ def _collection(file: TomlFile, name: str, table: object) -> Collection:
         raise file.error(at, "needs a name of plain letters, digits, - and _.")
     kind = table.get("kind") if isinstance(table, dict) else None
     if not isinstance(kind, str) or kind not in KINDS:
+        if kind is not None:
+            raise file.error((*at, "kind"), f"must be one of {', '.join(KINDS)}.")
         raise file.error(at, f"must be a table whose `kind` is one of {', '.join(KINDS)}.")
     collection = file.convert(table, KINDS[kind], at)
     for key, value in structs.asdict(collection).items():
         if key.endswith("_url") and value is not None and not _is_base_url(value):
             raise file.error((*at, key), "must be an http:// or https:// address, with no ? or password.")
+    if (proxy := getattr(collection, "proxy", None)) and not re.match(r"https?://[^/]", proxy):
+        raise file.error((*at, "proxy"), "must be an http:// or https:// address.")
     return collection
 
 

@@ -115,6 +115,8 @@ class _Harvest:
                 second = self._chains.follow(Cursor(HEADERS, cursor.since, clock.now()))
             except RequestError:
                 return tally
+            if len(second.seen) < len(tally.seen):
+                return tally
             # A second list that states a smaller total, or none, does not excuse the first.
             promised = max(len(tally.seen) + tally.gap, second.cursor.promised or 0)
             return Tally(replace(second.cursor, promised=promised), second.seen)

@@ -10,7 +10,7 @@ from stages.model.oai_pmh.pages import RECORDS, Page
 from stages.model.oai_pmh.records import DELETED, Header, id_of
 from stages.model.problems import Report
 from stages.remote.errors import RequestError
-from stages.remote.oai_pmh import BrokenPageError, Repository
+from stages.remote.oai_pmh import BrokenPageError, Repository, UnknownAddressError
 from stages.store import clock
 from stages.store.collection_settings import OaiPmh
 from stages.store.shelf import Shelf
@@ -53,9 +53,16 @@ class Chains:
 
     def _walk(self, cursor: Cursor) -> Tally:
         seen = self._seen_before(cursor) if cursor.token else set()
-        tokens, idle = {cursor.token}, 0
+        tokens, idle, is_resumed = {cursor.token}, 0, bool(cursor.token)
         while True:
-            page, before = self._page(cursor, len(seen)), len(seen)
+            try:
+                page, before = self._page(cursor, len(seen)), len(seen)
+            except RequestError as error:
+                if cursor.token and isinstance(error, UnknownAddressError):
+                    raise _DeadTokenError(str(error)) from None
+                if is_resumed and len(tokens) == 1:  # it fails again, while Identify works
+                    raise BrokenPageError(str(error)) from None
+                raise
             self.keep(page.items, cursor, seen)
             cursor = replace(
                 cursor,
@@ -97,10 +104,11 @@ class Chains:
     def keep(self, items: Sequence[tuple[Header, bytes]], cursor: Cursor, seen: set[str]) -> None:
         """Between a record and its deletion the newer wins, except that a full listing overrules the past."""
         shelf, session = self._shelf, self._shelf.session
+        items = sorted(items, key=lambda item: item[0].stamp)
         bodies = [(header.key, body) for header, body in items if cursor.verb == RECORDS or header.is_deleted]
         new = session.keep(shelf.source, bodies) if bodies else 0
         self._counts[f"new or changed in {shelf.name}"] += new
-        newest = {header.id: header for header, _ in sorted(items, key=lambda item: item[0].stamp)}
+        newest = {header.id: header for header, _ in items}
         rivals = session.ledger.standings(
             shelf.source, (key if header.is_deleted else key + DELETED for key, header in newest.items())
         )

@@ -82,7 +82,7 @@ def _document(body: bytes) -> tuple[bytes, list[str]]:
             raise xml.XmlError(f"it unpacks to over the limit of {_MOST_BYTES >> 20} MB")
         repairs.append("undeclared gzip was unpacked")
     body = body.removeprefix(b"\xef\xbb\xbf").strip()
-    start = re.search(rb"<\?xml\s|<!DOCTYPE\s+OAI|<(?:[\w.-]+:)?OAI-PMH[\s>]", body)
+    start = re.search(rb"<\?xml[\s-]|<!DOCTYPE\s+OAI|<(?:[\w.-]+:)?OAI-PMH[\s>]", body)
     if not start or b"OAI-PMH" not in body:
         raise xml.XmlError("it is not OAI-PMH 2.0")
     end = max((tag.end() for tag in re.finditer(rb"</(?:[\w.-]+:)?OAI-PMH\s*>", body)), default=len(body))

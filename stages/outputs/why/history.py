@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stages.model.collections import is_collection, kind_of, name_of
 from stages.outputs.why.trail import AMONG, Trail, label
 from stages.store import sql
 
@@ -22,7 +23,9 @@ def listings(trail: Trail) -> Iterator[str]:
         "source, key, unit, year, at, is_present", "listed"
     ):
         name = scope_of(trail, unit)
-        under = f"under {unit}" + (f" ({name})" if name and name != unit else "")
+        under = f"under {name_of(unit) if is_collection(source) else unit}" + (
+            f" ({name})" if name and name != unit else ""
+        )
         verb = "listed" if is_present else "no longer listed"
         yield f"{when(at)}  {label(source)} {verb} {key} {under}" + (f", for {year}" if year else "")
     for reason, at in trail.recorded("reason, at", "acquired"):
@@ -31,7 +34,7 @@ def listings(trail: Trail) -> Iterator[str]:
 
 
 def fetches(trail: Trail, source: str | None) -> Iterator[str]:
-    for each in (version for version in trail.versions if source in (None, version.source)):
+    for each in (version for version in trail.versions if source in (None, kind_of(version.source))):
         state = "superseded" if not each.is_current else "retired" if each.is_retired else "current"
         tier = f"archive tier, {each.pack}" if each.pack else "working tier"
         confirmed = f", confirmed {when(each.checked)}" if each.checked else ""

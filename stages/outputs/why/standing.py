@@ -14,13 +14,15 @@ from stages.store.lists import read_lists
 
 
 def obstacles(trail: Trail) -> list[str]:
-    found = [
-        line for ask in (_set_aside, _unloaded, _absent, _failed, _lost, _waiting) for line in ask(trail)
-    ]
+    found = [*_set_aside(trail), *_unloaded(trail), *mishaps(trail)]
     if not trail.publication:
         found += _outside(trail)
         found = found or list(_unasked(trail))
     return found
+
+
+def mishaps(trail: Trail) -> list[str]:
+    return [line for ask in (_absent, _failed, _lost, _waiting) for line in ask(trail)]
 
 
 def own_lists(trail: Trail) -> Iterator[str]:

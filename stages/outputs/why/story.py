@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from stages.model.collections import kind_of
 from stages.model.errors import GleaneryError
 from stages.outputs.terminal import printable
-from stages.outputs.why import fields, history, standing
+from stages.outputs.why import fields, history, shelved, standing
 from stages.outputs.why.trail import Trail, label, open_trails
 from stages.store.workspace import Workspace
 
@@ -18,7 +19,7 @@ def verbatim(workspace: Workspace, typed: str, source: str | None) -> bytes:
     with open_trails(workspace, typed) as trails:
         for trail in trails:
             for version in trail.current:
-                if source in (None, version.source):
+                if source in (None, kind_of(version.source)):
                     return trail.read(*version[:3])
         whose = f" from {label(source)}" if source else ""
         raise GleaneryError(
@@ -29,6 +30,17 @@ def verbatim(workspace: Workspace, typed: str, source: str | None) -> bytes:
 
 
 def _lines(trail: Trail, readers: fields.Readers, source: str | None) -> Iterator[str]:
+    if not trail.publication and shelved.units(trail):
+        yield from shelved.standings(trail)
+        yield from _sections(
+            {
+                "Listed": list(history.listings(trail)),
+                "Fetched": list(history.fetches(trail, source)),
+                "Links": list(shelved.links(trail)),
+                "Notes": standing.mishaps(trail),
+            }
+        )
+        return
     records, troubles = fields.read_records(trail, readers)
     obstacles = [*troubles, *standing.obstacles(trail)]
     sections = {
@@ -36,11 +48,16 @@ def _lines(trail: Trail, readers: fields.Readers, source: str | None) -> Iterato
         "Listed": [*history.listings(trail), *standing.own_lists(trail)],
         "Fetched": list(history.fetches(trail, source)),
         "Merges": list(history.merges(trail)),
+        "Collections": list(shelved.links(trail)),
         "Fields": list(fields.origins(trail)),
         "Sources disagree": list(fields.disagreements(records)),
         "Notes": [*fields.notes(trail), *obstacles] if trail.publication else [],
     }
     yield _headline(trail)
+    yield from _sections(sections)
+
+
+def _sections(sections: dict[str, list[str]]) -> Iterator[str]:
     for heading, lines in sections.items():
         if lines:
             yield from ("", heading, *(f"  {line}" for line in lines))

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from stages.model.collections import is_collection
 from stages.model.errors import GleaneryError, SettingsError
-from stages.model.sources import SOURCES
+from stages.model.sources import SOURCES, find_source
 from stages.outputs.why.spelling import canonical
 from stages.store import corpus, ledger, manifests, sql
 from stages.store.cache.archive import open_tiers
@@ -34,7 +35,7 @@ class Version(NamedTuple):
 
 
 def label(source: str) -> str:
-    return SOURCES[source].label if source in SOURCES else source
+    return find_source(source).label if source in SOURCES or is_collection(source) else source
 
 
 @dataclass
@@ -100,13 +101,18 @@ def open_trails(workspace: Workspace, typed: str) -> Iterator[list[Trail]]:
         key = canonical(typed)
         if not key and typed.isprintable():  # whatever else the cache has as a key stands for itself
             key = sql.value(index, "select key from answers where key = ?", typed.strip())
+        db.execute("begin")
+        found = [name for (name,) in db.execute(SQL["publications"], (key,))]
+        if not found and typed.isprintable():  # a record's id may look like an identifier of another kind
+            key = (
+                sql.value(index, "select key from listed where key = ? and source glob '*:*'", typed.strip())
+                or key
+            )
         if not key:
             raise SettingsError(
                 f"{typed[:80]!r} is not a DOI, an ISBN with a right check digit, "
-                "an OpenAlex id (W…) or an Open Library id (OL…)."
+                "an OpenAlex id (W…), an Open Library id (OL…) or the id of a collection's record."
             )
-        db.execute("begin")
-        found = [name for (name,) in db.execute(SQL["publications"], (key,))]
         yield [Trail(workspace, index, db, key, name) for name in found or [None]]
 
 

@@ -1,0 +1,303 @@
+import gzip
+import shutil
+
+import pytest
+
+from stages.sandbox.oai_pmh.holdings import reply
+from stages.sandbox.wire import Reply
+from tests.support.collections import collect, coverage, daily, gone
+
+WHOLE = (7, 7, "complete")
+
+
+@pytest.fixture(autouse=True)
+def keys(workspace, oai):
+    oai.page_size = 3
+    collect(workspace, oai)
+    return oai.fill(7, ["a:b"])
+
+
+def page(*records, token=""):
+    return reply(f"<ListRecords>{''.join(records)}<resumptionToken>{token}</resumptionToken></ListRecords>")
+
+
+def record(key, stamp, title=None):
+    names = f"<identifier>{key}</identifier><datestamp>{stamp}</datestamp>"
+    if title is None:
+        return f'<record><header status="deleted">{names}</header></record>'
+    dc = f"<oai_dc:dc><dc:title>{title}</dc:title></oai_dc:dc>"
+    return f"<record><header>{names}</header><metadata>{dc}</metadata></record>"
+
+
+def test_a_record_is_cached_as_sent_and_a_deleted_one_keeps_its_title(workspace, oai, keys):
+    odd = "<dc:subject  xml:lang='en' >Peat&#x21;</dc:subject><!-- </record> -->"
+    odd += "<dc:type><![CDATA[</record>]]></dc:type>"
+    key = oai.add(markup=odd)
+    daily(workspace)
+    assert oai.log[0].request.params == {"verb": "Identify"}
+    assert oai.log[0].request.headers["from"] == "sandbox@example.org"
+    assert oai.items[key].record(20) in workspace.run("why", "--raw", key).stdout
+    oai.delete(keys[0])
+    oai.change(keys[1], title="Revised")
+    oai.log.clear()
+
+    daily(workspace)
+
+    assert gone(workspace) == {keys[0]: "Fen survey 1"}
+    assert workspace.count("collection_records", """title = 'Revised' or subjects = '["Peat!"]'""") == 2
+    assert not set(oai.log.fetched()) & set(keys[2:])
+    assert coverage(workspace) == WHOLE
+
+
+@pytest.mark.parametrize(
+    ("granularity", "since"), [("YYYY-MM-DD", "2021-03-03"), ("YYYY-MM-DDThh:mm:ssZ", "2021-03-04T05:06:06Z")]
+)
+def test_the_next_window_begins_a_unit_before_the_first_pages_own_time(workspace, oai, granularity, since):
+    oai.granularity, oai.error_status = granularity, 422
+    first = page(record("x", "2020-01-01", "X"), token="next")
+    first.body = first.body.replace(first.body.split(b"responseDate>")[1], b"2021-03-04T05:06:07Z</")
+    oai.reply_with(first, kind="listing")
+    oai.reply_with(page(), kind="listing")
+    daily(workspace)
+
+    daily(workspace)
+
+    assert oai.log[-1].request.params["from"] == since
+    assert coverage(workspace) == (1, 1, "unprovable")
+
+
+def test_the_newest_datestamp_wins_in_any_order(workspace, oai):
+    old, new = "2020-01-01", "2020-02-02"
+    newer = record("a", new, "New"), record("a", old, "Old"), record("b", new), record("c", new, "Back")
+    oai.reply_with(page(*newer, token="1"), kind="listing")
+    oai.reply_with(page(token="2"), kind="listing")
+    oai.reply_with(page(record("a", old, "Old"), record("b", old, "B"), record("c", old)), kind="listing")
+
+    daily(workspace)
+
+    rows = workspace.query("select record_id, title, status from collection_records order by 1")
+    assert rows == [("a", "New", "present"), ("b", "B", "gone"), ("c", "Back", "present")]
+
+
+def test_passing_faults_cost_no_record(workspace, oai):
+    oai.reply_with(Reply(302, headers={"Location": oai.url + "/moved"}))
+    oai.fail(503, retry_after="0.05", kind="listing")
+    oai.error("serviceUnavailable", kind="listing")
+    oai.cut_body(honest_length=True, when="resumptionToken")
+    oai.kill_cursor(skip=2)
+    oai.repeat_page(skip=4)
+
+    daily(workspace)
+
+    assert coverage(workspace) == WHOLE
+    refused, repeated = oai.log[2:4]
+    assert refused.status == 503 and repeated.arrived >= refused.arrived + 0.05
+
+
+@pytest.mark.parametrize("code", ["badResumptionToken", "noRecordsMatch", "invalidRecordContent"])
+def test_a_list_that_keeps_breaking_off_is_incomplete_and_is_tried_again(workspace, oai, code):
+    collect(workspace, oai, every_days=30)
+    oai.error(code, when="resumptionToken", times=None)
+
+    assert code in daily(workspace, 3)
+    assert coverage(workspace)[::2] == (3, "incomplete")
+    assert len(oai.log) < 15
+
+    oai.heal()
+    daily(workspace)
+    assert coverage(workspace) == WHOLE
+
+
+@pytest.mark.parametrize("is_repeated", [True, False])
+def test_tokens_that_never_end_are_bounded(workspace, oai, is_repeated):
+    for n in range(201):
+        oai.reply_with(page(token="same" if is_repeated else n), when="ListRecords")
+    oai.fail(500, when="ListIdentifiers", times=None)
+
+    assert "circles" in daily(workspace, 3)
+
+
+def test_a_server_that_wants_the_prefix_beside_its_token_is_harvested(workspace, oai):
+    oai.reply_with(page(record("a", "2020-01-01", "A"), token="t"), kind="listing")
+    oai.reply_with(page(record("b", "2020-01-01", "B")), when="Token=t&metadataPrefix")
+    oai.error("badArgument", when="Token=t", times=None)
+
+    daily(workspace)
+
+    assert workspace.count("collection_records") == 2
+
+
+@pytest.mark.parametrize("minutes", [0, 5])
+def test_an_interrupted_list_resumes_even_without_state_and_with_a_dead_token(
+    workspace, oai, keys, clock, minutes
+):
+    oai.delete(keys[0])
+    oai.outage(kind="listing", skip=2)
+    daily(workspace, 3)
+    assert coverage(workspace) == (5, 7, "incomplete")
+    shutil.rmtree(workspace.path / "state")
+    oai.heal()
+    oai.log.clear()
+    clock.advance(minutes=minutes)
+
+    daily(workspace)
+
+    assert coverage(workspace) == (6, 6, "complete")
+    assert oai.log.fetched() == (keys if minutes else keys[6:])
+
+
+def test_a_long_pause_is_left_for_the_next_run_which_survives_a_plainly_refused_token(workspace, oai):
+    oai.fail(503, retry_after=86_400, when="resumptionToken")
+    assert "pause of 86,400 seconds" in daily(workspace, 3)
+    oai.fail(404, when="resumptionToken")
+
+    daily(workspace)
+
+    assert coverage(workspace) == WHOLE
+
+
+def test_a_count_that_is_barely_too_high_alerts_once_and_proves_nothing(workspace, oai):
+    oai.fill(993)
+    oai.page_size = 500
+    oai.wrong_total(1)
+    assert "counts 1,001 records and lists 1,000" in daily(workspace, 3)
+
+    daily(workspace)
+
+    assert coverage(workspace) == (1000, 1001, "unprovable")
+
+
+def test_a_short_list_proves_no_absence_and_moves_no_watermark(workspace, oai, keys, clock):
+    oai.deleted_record = "no"
+    daily(workspace)
+    oai.delete(keys[0])
+    daily(workspace)
+    clock.advance(days=7)
+    oai.cut_queries_after(4)
+    assert "promised 6 records and listed 4" in daily(workspace, 3)
+    assert not gone(workspace)
+    oai.heal()
+    oai.log.clear()
+
+    daily(workspace)
+
+    assert gone(workspace) == {keys[0]: "Fen survey 1"}
+    assert not oai.log.fetched() and not oai.log.requests(containing="from=")
+
+
+def test_a_record_that_slips_out_of_a_list_is_not_gone_but_one_that_left_the_set_is(workspace, oai, keys):
+    collect(workspace, oai, set="a", relist_days=0)
+    daily(workspace)
+    oai.items[keys[0]].sets = ["c"]
+    oai.states_total = False
+    oai.cut_queries_after(5)
+
+    daily(workspace)
+
+    assert list(gone(workspace)) == keys[:1]
+
+
+def test_a_repository_that_suddenly_lists_nothing_loses_no_record(workspace, oai):
+    collect(workspace, oai, relist_days=0)
+    daily(workspace)
+    oai.items.clear()
+
+    assert "lists nothing" in daily(workspace, 3)
+    assert not gone(workspace)
+
+
+def test_a_record_that_breaks_its_page_is_isolated_and_named(workspace, oai, keys):
+    oai.break_record(keys[4])
+    assert keys[4] in daily(workspace, 3)
+    assert coverage(workspace) == (6, 7, "incomplete")
+    assert oai.log.fetched() == keys[:4] + keys[5:]
+    assert "HTTP 500" in workspace.run("why", keys[4]).stdout
+    oai.heal()
+    oai.log.clear()
+
+    daily(workspace)
+
+    assert (coverage(workspace), oai.log.fetched()) == (WHOLE, [keys[4]])
+
+
+def test_a_record_that_is_listed_and_denied_is_gone_on_the_third_day(workspace, oai, keys, clock):
+    oai.break_record(keys[6])
+    oai.deny(keys[6])
+    for status in (3, 3, 0):
+        daily(workspace, status)
+        clock.advance(days=1)
+
+    assert list(gone(workspace)) == keys[6:]
+
+
+def test_a_server_that_refuses_dates_is_listed_in_full(workspace, oai, keys):
+    daily(workspace)
+    oai.change(keys[0], title="Revised")
+    oai.error("badArgument", when="from=", times=None)
+
+    daily(workspace)
+
+    assert workspace.count("collection_records", "title = 'Revised'") == 1
+
+
+def test_widening_the_set_backfills_and_narrowing_it_loses_nothing(workspace, oai):
+    oai.fill(2, ["c"])
+    for spec, held in (("c", 2), (None, 9), ("a", 9)):
+        collect(workspace, oai, set=spec)
+        daily(workspace)
+        assert workspace.count("collection_records", "status = 'present'") == held
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"set": "a:bb"}, "no set 'a:bb'. The nearest is 'a:b'"),
+        ({"metadata_prefix": "dc"}, "only oai_dc, marcxml"),
+        ({"metadata_prefix": "marcxml"}, "MARC 21"),
+    ],
+)
+def test_a_wrong_set_or_format_is_no_empty_success(workspace, oai, settings, said):
+    oai.formats["marcxml"] = "http://www.loc.gov/MARC21/slim"
+    collect(workspace, oai, **settings)
+
+    assert said in daily(workspace, 3)
+
+
+def test_a_refusal_stops_it_and_a_redirect_never_leaves_the_host(workspace, oai, sandbox):
+    oai.fail(403)
+    assert "HTTP 403" in daily(workspace, 3)
+    oai.reply_with(Reply(302, headers={"Location": oai.url.replace("127.0.0.1", "localhost")}))
+    assert "another host" in daily(workspace, 3)
+    assert len(oai.log) == 2
+
+
+def test_broken_xml_spoils_only_its_own_record_and_repairs_are_counted(workspace, oai):
+    sent = page(
+        record("mended", "2020-01-01", "R&D\x0bin <?xml version='1.0'?>caf\udce9s"),
+        record("broken", "2020-01-01", "<b>Open"),
+        record("sound", "2020-01-01", "Sound"),
+    )
+    oai.reply_with(Reply(200, gzip.compress(sent.body + b"<br/>PHP Notice")), kind="listing")
+
+    said = daily(workspace, 3)
+
+    assert (
+        "broken (it is not well-formed XML" in said and "1 replies of repo repaired (undeclared gzip" in said
+    )
+    rows = workspace.query("select title, json_array_length(notes) from collection_records order by 1")
+    assert rows == [("R&D in caf\ufffds", 4), ("Sound", None)]
+    assert "rejected" in workspace.run("why", "broken").stdout
+
+
+def test_entities_are_never_resolved(workspace, oai):
+    private = workspace.write("private.txt", "PRIVATE")
+    sent = page(record("x", "2020-01-01", "&file;&web;"))
+    doctype = (
+        f'<!DOCTYPE OAI-PMH SYSTEM "{oai.url}/dtd" '
+        f'[<!ENTITY file SYSTEM "{private.as_uri()}"><!ENTITY web SYSTEM "{oai.url}/entity">]><OAI-PMH'
+    )
+    oai.reply_with(Reply(200, sent.body.replace(b"<OAI-PMH", doctype.encode())), kind="listing", times=None)
+
+    assert "declares XML entities" in daily(workspace, 3)
+    assert all("verb" in request.params for request in oai.log.requests())
+    assert not workspace.cached()
