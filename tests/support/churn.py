@@ -43,11 +43,12 @@ def backwards(source):
 
 def forwards(source):
     """Judged by its count alone, with no allowance at all."""
-    seen = set()
-    for offset in itertools.count(0, source.size):
+    seen, offset = set(), 0
+    while True:
         page = source.page(offset)
         seen.update(page.ids)
-        if offset + page.size >= page.total:
+        offset += page.size
+        if offset >= page.total:
             return End(page.total), seen
 
 
