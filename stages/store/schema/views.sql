@@ -30,6 +30,7 @@ create view publications as select
     p.open_access_status, -- OpenAlex's colour: `gold`, `green`, `closed` and so on.
     p.open_access_url, -- Where to read it free.
     p.contributors_cut, -- 1 if the source gave only the first of its contributors.
+    (select count(*) from enrich_links where cited = p.n) as cited_by, -- How many publications here cite it.
     s.scope is not null as in_scope, -- 1 if one of your lists covers it.
     s.scope, -- The `coverage.scope` that it falls in.
     s.acquired, -- Why it is kept though not in scope: `cited`, or a chapter's `container`.
