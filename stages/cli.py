@@ -6,6 +6,7 @@ import click
 
 from stages.commands import bulk, rebuild, stages, upkeep, workspace
 from stages.commands.backup import backup
+from stages.commands.folio import folio
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.commands.why import why
 from stages.sandbox.command import sandbox
@@ -22,6 +23,7 @@ from stages.sandbox.command import sandbox
         rebuild.rebuild,
         why,
         backup,
+        folio,
         sandbox,
     ],
 )

@@ -18,7 +18,6 @@ from stages.store.cache.envelope import DamagedError
 from stages.store.cache.tiers import Address, Tiers
 from stages.store.collection_settings import Collection
 from stages.store.session import Session
-from stages.store.workspace import Workspace
 
 SQL = sql.Statements(__file__)
 _RECORDS_A_TASK = 2000
@@ -27,7 +26,7 @@ _RECORDS_A_TASK = 2000
 class Reader(Protocol):
     """What the module `stages.load.KIND` offers."""
 
-    def read_mapping(self, workspace: Workspace, name: str, settings: Any) -> Any:
+    def read_mapping(self, session: Session, name: str, settings: Any) -> Any:
         """The rules for one collection: picklable, and with a `repr` that changes when they do.
 
         `settings` is None for a collection that is no longer in gleanery.toml.
@@ -82,7 +81,7 @@ class Collections:
         self._units = {unit for (unit,) in session.ledger.rows(SQL["units"])} | self._configured.keys()
         mappings = {
             source: kind_module("load", source).read_mapping(
-                session.workspace, name_of(source), self._configured.get(source)
+                session, name_of(source), self._configured.get(source)
             )
             for source in sorted({unit.partition("/")[0] for unit in self._units})
         }

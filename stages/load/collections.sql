@@ -47,6 +47,7 @@ select m from load_records where (unit, record_id) in (select unit, key from pla
 insert into load_removed_records
 select m, title, creators, description from load_records where m in gone_records and m <= :enriched;
 delete from load_records where m in gone_records;
+delete from load_deliverables where m in gone_records;
 delete from load_record_identifiers where m in gone_records;
 insert or ignore into load_stale_scopes select distinct substr(unit, instr(unit, ':') + 1) from plan.shelved;
 delete from load_waiting_records;

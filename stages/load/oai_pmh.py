@@ -7,10 +7,10 @@ from stages.model.collection_record import CollectionRecord
 from stages.model.oai_pmh.formats import READERS, unreadable
 from stages.model.oai_pmh.records import OAI
 from stages.model.record import RejectedError
-from stages.store.workspace import Workspace
+from stages.store.session import Session
 
 
-def read_mapping(workspace: Workspace, name: str, settings: object) -> list[str]:
+def read_mapping(session: Session, name: str, settings: object) -> list[str]:
     """Records that were rejected for their format are read again once it has a reader."""
     return sorted(READERS)
 

@@ -13,7 +13,7 @@ from stages.model.overdrive.copies import read_availability
 from stages.model.overdrive.keys import AVAILABILITY, LISTING, METADATA, Key
 from stages.model.record import RejectedError
 from stages.model.text import clean, with_subtitle
-from stages.store.workspace import Workspace
+from stages.store.session import Session
 
 Fields = Mapping[str, Any]
 
@@ -22,7 +22,7 @@ _OTHER = ("series", "readingOrder", "edition", "imprint", "crossRefId", "dateAdd
 _LARGEST_COUNT = 2**63 - 1  # that SQLite holds
 
 
-def read_mapping(workspace: Workspace, name: str, settings: object) -> None:
+def read_mapping(session: Session, name: str, settings: object) -> None:
     """OverDrive's fields mean the same at every library."""
 
 

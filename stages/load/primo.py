@@ -6,23 +6,19 @@ from typing import Any
 
 from stages.load.primo_mapping import TARGETS, Rule, read_rules
 from stages.model import jsonbytes
-from stages.model.collection_record import CollectionRecord
+from stages.model.collection_record import RIGHTS_URI, CollectionRecord
 from stages.model.facts import texts
 from stages.model.identifiers import parse_doi, parse_isbn
 from stages.model.record import RejectedError
 from stages.model.text import clean
-from stages.store.workspace import Workspace
+from stages.store.session import Session
 
-_RIGHTS_URI = re.compile(
-    r"https?://(?:www\.)?(?:rightsstatements\.org/(?:vocab|page)/[A-Za-z-]+"
-    r"|creativecommons\.org/(?:licenses|publicdomain)/[a-z-]+)/\d\.\d(?:/[a-z]{2,3})?/?(?:\?language=[\w-]+)?"
-)
 _ADDRESS = re.compile(r"https?://(?!1\.1\.1\.1(?:[/?:]|$))\S+", re.IGNORECASE)  # that host is a placeholder
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?=\D|$|[01]\d[0-3]\d(?!\d))")
 
 
-def read_mapping(workspace: Workspace, name: str, _settings: object) -> tuple[Rule, ...]:
-    return read_rules(workspace, name)
+def read_mapping(session: Session, name: str, _settings: object) -> tuple[Rule, ...]:
+    return read_rules(session.workspace, name)
 
 
 def read(
@@ -105,7 +101,7 @@ def _labelled(identifiers: Iterable[str], *labels: str) -> Iterator[str]:
 
 def _rights_uri(pnx: dict[str, Any], rule: Rule | None) -> str | None:
     given = map(str.strip, _given(pnx, rule)) if rule else ()
-    return next((value for value in given if _RIGHTS_URI.fullmatch(value)), None)
+    return next((value for value in given if RIGHTS_URI.fullmatch(value)), None)
 
 
 def _links(delivery: dict[str, Any], *, thumbnails: bool) -> Iterator[str]:

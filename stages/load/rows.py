@@ -25,7 +25,14 @@ PUBLICATION_TABLES = tuple(
         "notes",
     )
 )
-TABLES = (*PUBLICATION_TABLES, "load_set_aside", "load_needs", "load_records", "load_record_identifiers")
+TABLES = (
+    *PUBLICATION_TABLES,
+    "load_set_aside",
+    "load_needs",
+    "load_records",
+    "load_record_identifiers",
+    "load_deliverables",
+)
 
 _encode = msgspec.json.Encoder().encode
 
@@ -101,9 +108,11 @@ class Rows:
                 is_preferred = 0
 
     def add_record(self, m: int, unit: str, record_id: str, status: str, record: CollectionRecord) -> None:
-        *fields, dois, isbns = msgspec.structs.astuple(record)
+        *fields, deliverables, dois, isbns = msgspec.structs.astuple(record)
         values = [_json(field) if isinstance(field, list | dict) else field for field in fields]
         self._rows["load_records"].append((m, unit, record_id, status, *values))
+        if status == "present":
+            self._rows["load_deliverables"] += [(m, *each) for each in deliverables]
         self._rows["load_record_identifiers"] += [(m, "doi", doi) for doi in dois] + [
             (m, "isbn", isbn) for isbn in isbns
         ]

@@ -1,6 +1,31 @@
 """A record of a library collection, in the form that every kind shares."""
 
+import re
+from typing import NamedTuple
+
 from msgspec import Struct
+
+# Only a whole value counts: local wording that mentions a licence is not that licence.
+RIGHTS_URI = re.compile(
+    r"https?://(?:www\.)?(?:rightsstatements\.org/(?:vocab|page)/[A-Za-z-]+"
+    r"|creativecommons\.org/(?:licenses|publicdomain)/[a-z-]+)/\d\.\d(?:/[a-z]{2,3})?(?:/legalcode|/deed(?:\.[\w-]+)?)?/?(?:\?language=[\w-]+)?"
+)
+
+
+class Deliverable(NamedTuple):
+    """A record for another system, made from this one."""
+
+    kind: str  # for FOLIO: instances, holdings or items
+    id: str
+    legacy_id: str
+    body: str  # JSON
+
+
+class Finding(NamedTuple):
+    """Something for the data-quality report, such as ("unmapped tag", "490")."""
+
+    kind: str
+    value: str
 
 
 class CollectionRecord(Struct, gc=False, kw_only=True):
@@ -27,5 +52,7 @@ class CollectionRecord(Struct, gc=False, kw_only=True):
     thumbnails: list[str] = []
     other: dict[str, list[str]] = {}  # fields that have no column, by name
     notes: list[str] = []  # what was wrong with the record, and what was done about it
+    findings: list[Finding] = []
+    deliverables: list[Deliverable] = []
     dois: list[str] = []  # canonical, and the record's own: these link it to publications
     isbns: list[str] = []

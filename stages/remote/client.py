@@ -2,9 +2,10 @@
 
 import logging
 import random
+import ssl
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Protocol, TypeVar
 
@@ -36,6 +37,12 @@ _LONGEST_RETRY_AFTER_SECONDS = 900.0
 log = logging.getLogger(__name__)
 
 
+@cache
+def _tls() -> ssl.SSLContext:
+    """Reading the certificates takes longer than many a request."""
+    return httpx.create_ssl_context()
+
+
 class Client:
     """Speaks to one service, from any number of threads."""
 
@@ -60,7 +67,9 @@ class Client:
         self._http = self._connect()
 
     def _connect(self) -> httpx.Client:
-        return httpx.Client(headers=self._headers, timeout=self._settings.timeout_seconds, proxy=self._proxy)
+        return httpx.Client(
+            headers=self._headers, timeout=self._settings.timeout_seconds, proxy=self._proxy, verify=_tls()
+        )
 
     def close(self) -> None:
         self._http.close()

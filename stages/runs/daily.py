@@ -34,6 +34,8 @@ def require_scope(session: Session) -> None:
 def daily(run: Run) -> None:
     session, everything = run.session, Selection()
     require_scope(session)
+    for name in ("extract", "fetch"):
+        run.note(f"{name} broke off", Report())
     with closing(Services(session)) as services:
         extract, fetch = Extract(session, services, everything), Fetch(session, services, everything)
         is_first = True
@@ -41,9 +43,9 @@ def daily(run: Run) -> None:
             answers = fetch.answers
             if is_listing := is_first or extract.has_more:
                 # Half the time at most, so that a first harvest finishes some journals every day.
-                run.stage("extract", _surviving("extract", lambda: extract.run(share=0.5)))
+                run.stage("extract", _surviving(run, "extract", lambda: extract.run(share=0.5)))
             run.stage("worklist", lambda: write_worklists(session, everything))
-            fetched = run.stage("fetch", _surviving("fetch", fetch.run))
+            fetched = run.stage("fetch", _surviving(run, "fetch", fetch.run))
             run.has_repaired = True
             if not is_listing and fetch.answers == answers and not fetched.has_changed:
                 break
@@ -74,10 +76,10 @@ def _archive_when_due(run: Run) -> None:
     run.note("archive", report)
 
 
-def _surviving(name: str, stage: Callable[[], Report]) -> Callable[[], Report]:
+def _surviving(run: Run, name: str, stage: Callable[[], Report]) -> Callable[[], Report]:
     """Whatever goes wrong online, what is in the cache is still loaded."""
 
-    def run() -> Report:
+    def attempt() -> Report:
         try:
             return stage()
         except Exception as error:
@@ -86,6 +88,7 @@ def _surviving(name: str, stage: Callable[[], Report]) -> Callable[[], Report]:
             log.exception("%s broke off", name)
             report = Report()
             report.failure(name, f"{name} broke off ({error!r}); state/gleanery.log has the details.")
+            run.note(f"{name} broke off", report)  # apart too, so that a later round cannot replace it
             return report
 
-    return run
+    return attempt

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from stages.store.setting_types import Count, PageSize, Percent, Positive, Size, Table, Text, Url
+from stages.store.setting_types import Count, Files, PageSize, Percent, Positive, Size, Table, Text, Url
 
 
 class Collection(Table, frozen=True, kw_only=True):
@@ -25,6 +25,8 @@ class OaiPmh(Remote, frozen=True, kw_only=True):
     set: Text | None = None
     metadata_prefix: Text = "oai_dc"
     relist_days: Count | None = None  # None: by what the repository says of its deletions
+    tenant: Text | None = None  # as for `marc`, when the records are MARC
+    mapping: Text | None = None
 
 
 class Primo(Remote, frozen=True, kw_only=True):
@@ -61,4 +63,14 @@ class OverDrive(Remote, frozen=True, kw_only=True):
     availability_batch: Size = 25
 
 
-KINDS: dict[str, type[Collection]] = {"oai-pmh": OaiPmh, "primo": Primo, "overdrive": OverDrive}
+class Marc(Collection, frozen=True, kw_only=True):
+    every_days: Count = 0
+    files: Files
+    holdings: Files = ()
+    items: Files = ()
+    mapping: Text | None = None
+    tenant: Text | None = None  # FOLIO's; without it, nothing is mapped to FOLIO
+    folio_url: Url | None = None
+
+
+KINDS: dict[str, type[Collection]] = {"oai-pmh": OaiPmh, "primo": Primo, "overdrive": OverDrive, "marc": Marc}

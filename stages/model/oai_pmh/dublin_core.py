@@ -3,7 +3,7 @@
 import re
 
 from stages.model import xml
-from stages.model.collection_record import CollectionRecord
+from stages.model.collection_record import RIGHTS_URI, CollectionRecord
 from stages.model.identifiers import parse_doi, parse_isbn
 from stages.model.text import clean
 
@@ -14,9 +14,6 @@ _TIME = re.compile(r"T[0-9]{2}:")
 _ALTERNATE = re.compile(r"info:eu-repo/semantics/altIdentifier/(?:doi|isbn)/", re.I)
 _ISBN = re.compile(
     r"(?:(?:urn:)?e?-?isbn(?:-?1[03](?=[:\s]))?[:\s]*)?([0-9][0-9 -]{8,15}[0-9X])(?: ?\(.*\))?", re.I
-)
-_RIGHTS = re.compile(
-    r"https?://(?:www\.)?(?:rightsstatements\.org/(?:vocab|page)|creativecommons\.org/(?:licenses|publicdomain))/\S+"
 )
 # Where `<` and `&copy;` are more likely part of the value than markup.
 _VERBATIM = ("identifier", "relation")
@@ -40,7 +37,7 @@ def read(dc: xml.Element) -> CollectionRecord:
         year=_year(dates),
         description="\n\n".join(fields.pop("description", [])) or None,
         url=next(filter(_URL.fullmatch, identifiers), None),
-        rights_uri=next(filter(_RIGHTS.fullmatch, rights), None),
+        rights_uri=next(filter(RIGHTS_URI.fullmatch, rights), None),
         creators=fields.pop("creator", []),
         contributors=fields.pop("contributor", []),
         subjects=fields.pop("subject", []),

@@ -23,3 +23,6 @@ create index load_publications_without_edition on load_publications (type)
 create unique index load_records_by_id on load_records (record_id, unit);
 create index load_records_by_status on load_records (status, unit);
 create index load_record_identifiers_by_value on load_record_identifiers (value);
+create index load_deliverables_by_record on load_deliverables (m);
+create index load_deliverables_by_id on load_deliverables (kind, id);
+create index load_deliverables_by_legacy_id on load_deliverables (legacy_id);

@@ -289,3 +289,21 @@ create view collection_links as select distinct
 from load_record_identifiers as own join load_records as r using (m) join load_collections as c using (unit)
 join load_identifiers as i on i.value = own.value and i.scheme = own.scheme join load_publications as p using (n)
 where own.scheme = 'doi' or p.type in ('book', 'monograph', 'edited-book', 'reference-book');
+
+-- A MARC collection as FOLIO records, and the way from a legacy id to its UUID and back.
+create view folio_records as select
+    c.name as collection, -- `collection_records.collection`.
+    r.record_id, -- The bibliographic record that it belongs to.
+    d.kind, -- `instances`, `holdings` or `items`.
+    d.id, -- Its UUID, the same in every cycle.
+    d.legacy_id, -- What that UUID is made from.
+    d.body -- The record, as JSON.
+from load_deliverables as d join load_records as r using (m) join load_collections as c using (unit);
+
+-- What mapping found wanting in the legacy data.
+create view findings as select
+    c.name as collection, -- `collection_records.collection`.
+    r.record_id, -- `collection_records.record_id`.
+    json_extract(f.value, '$[0]') as kind, -- Such as `unmapped tag` or `rejected`.
+    json_extract(f.value, '$[1]') as value -- The tag, the value or the reason.
+from load_records as r join load_collections as c using (unit), json_each(r.findings) as f where r.status != 'gone';
