@@ -1,0 +1,20 @@
+"""The kinds of record that FOLIO is sent, and the ways in which sending fails."""
+
+from typing import Any
+
+Record = dict[str, Any]
+
+KINDS = ("instances", "holdings", "items")  # parents first
+BATCH_SIZE = 1000
+
+
+class RefusedError(Exception):
+    """Nothing of the batch was stored. The message is FOLIO's reason."""
+
+
+class UnsureError(Exception):
+    """No answer came, so the batch may have been stored."""
+
+
+class UnreachableError(Exception):
+    """FOLIO cannot be used at all, whatever the records: it is down, or refuses the login."""
