@@ -1,0 +1,113 @@
+"""ISO 2709. Sliced here, because pymarc's reader alone would take the time that a whole cycle has."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from itertools import accumulate
+from unicodedata import normalize
+
+from stages.model.marc import marc8
+from stages.model.record import RejectedError
+
+Field = tuple[str, str, str | list[tuple[str, str]]]
+
+_DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})+\x1e")
+_TAGS = re.compile(r"(...).{9}").findall
+_PLACES = re.compile(rb"...(.{9})").findall
+_SUBFIELDS = re.compile("\x1f([^\x1f])([^\x1f]*)").findall
+_nfc = partial(normalize, "NFC")
+
+
+def slices(body: bytes) -> tuple[list[str], list[bytes]]:
+    """The tags, and each field's bytes. Raises RejectedError unless leader, directory and data all agree."""
+    if not (body[:5].isdigit() and body[12:17].isdigit() and body[:24].isascii()):
+        raise RejectedError("it does not begin with a MARC leader")
+    if int(body[:5]) != len(body):
+        raise RejectedError(f"its leader says {int(body[:5]):,} bytes, and it has {len(body):,}")
+    base = int(body[12:17])
+    if body[-1] != 0x1D or not _DIRECTORY.fullmatch(body, 24, base):
+        raise RejectedError("its directory is damaged" if body[-1] == 0x1D else "it has no record terminator")
+    fields = body[base:].split(b"\x1e")[:-1]
+    places = list(map(int, _PLACES(body, 24, base)))
+    lengths = [len(field) + 1 for field in fields]
+    if places != [n * 100_000 + at for n, at in zip(lengths, accumulate(lengths, initial=0), strict=False)]:
+        fields = [_field_at(body, base + place % 100_000, place // 100_000) for place in places]
+    return _TAGS(body[24:base].decode()), fields
+
+
+def _field_at(body: bytes, start: int, length: int) -> bytes:
+    """Fields need not be stored in the directory's order."""
+    if body[start - 1 : start] != b"\x1e" or body.find(b"\x1e", start) != start + length - 1:
+        raise RejectedError("its directory does not match its fields")
+    return body[start : start + length - 1]
+
+
+def is_utf8(body: bytes) -> bool:
+    """Exports often leave leader/09 blank on UTF-8, which MARC-8 text is all but never valid as."""
+    is_declared = body[9:10] == b"a"
+    if body.isascii():
+        return is_declared or not (b"\x1b" in body or b"&#x" in body)
+    try:
+        body.decode()
+    except UnicodeDecodeError as error:
+        if is_declared:
+            raise RejectedError(f"its leader says UTF-8, and its byte {error.start:,} is not") from None
+        return False
+    return True
+
+
+def read_fields(body: bytes) -> list[Field]:
+    tags, raw = slices(body)
+    is_unicode = is_utf8(body)
+    texts = b"\x1e".join(raw).decode("utf-8" if is_unicode else "latin-1").split("\x1e")
+    fields: list[Field] = [
+        (tag, "", text)
+        if tag < "010"
+        else (tag, text[:2] if text[2:3] == "\x1f" else _indicators(text), _SUBFIELDS(text))
+        for tag, text in zip(tags, texts, strict=True)
+    ]
+    if is_unicode and body.isascii():
+        return fields
+    convert = _nfc if is_unicode else marc8.decode
+    has_escapes = not is_unicode and (b"\x1b" in body or b"&#x" in body)
+    for at, text in enumerate(texts):
+        if has_escapes or not text.isascii():
+            tag, _, content = fields[at]
+            try:
+                if isinstance(content, str):
+                    fields[at] = tag, "", convert(content)
+                else:
+                    content[:] = [(c, v if v.isascii() and not has_escapes else convert(v)) for c, v in content]
+            except UnicodeDecodeError:
+                raise RejectedError(f"its field {tag} is not valid MARC-8") from None
+    return fields
+
+
+def _indicators(text: str) -> str:
+    return text.partition("\x1f")[0][:2].ljust(2)
+
+
+def control_fields(body: bytes) -> tuple[str, str]:
+    """001 and 004, of a record that is thereby known to be readable."""
+    tags, fields = slices(body)
+    is_unicode = is_utf8(body)
+    if not is_unicode and b"\x1b" in body:
+        read_fields(body)
+    own = fields[tags.index("001")] if "001" in tags else b""
+    bib = fields[tags.index("004")] if "004" in tags else b""
+    if is_unicode:
+        return _nfc(own.decode()).strip(), _nfc(bib.decode()).strip()
+    return marc8.decode(own.decode("latin-1")).strip(), marc8.decode(bib.decode("latin-1")).strip() if bib else ""
+
+
+def salvage(body: bytes) -> tuple[str, str]:
+    """001 and 004 of a corrupt record; nothing if these bytes may be the remains of several."""
+    with suppress(ValueError):
+        head, *fields = body.split(b"\x1e")
+        extent = len(head) + 2 + int(head[-9:-5]) + int(head[-5:]) if head[-9:].isdigit() else 0
+        if len(body) == extent or len(body) == int(body[:5]):
+            found = dict(zip(_TAGS(head[24:].decode("latin-1")), fields, strict=False))
+            own, bib = (found.get(tag, b"").decode("ascii").strip() for tag in ("001", "004"))
+            if (own + bib).isprintable():
+                return own, bib
+    return "", ""
