@@ -1,0 +1,24 @@
+"""The direct route: FOLIO's own database. Its modules need psycopg, so they are imported late."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from stages.model.errors import SettingsError
+from stages.outputs.folio.target import Target
+
+
+@contextmanager
+def open_postgres(
+    connection_string: str, tenant: str, say: Callable[[str], None], *, drops_indexes: bool = False
+) -> Iterator[Target]:
+    """Indexes that an earlier push left dropped are restored before anything else."""
+    if not find_spec("psycopg"):
+        raise SettingsError("--postgres needs psycopg: pip install 'gleanery[postgres]'")
+    from stages.outputs.folio.postgres.connection import connect
+    from stages.outputs.folio.postgres.database import Database
+
+    with connect(connection_string, tenant) as db:
+        database = Database(db, say, drops_indexes=drops_indexes)
+        database.recover()
+        yield database
