@@ -13,7 +13,7 @@ import pytest
 import zstandard
 
 from stages.bulk import inputs, intake, layouts
-from stages.bulk.streams import BrokenError, tar_members
+from stages.store.streams import BrokenError, tar_members
 
 ISSN, OTHER, ISBN = "9990-1013", "9990-2028", "9781999901073"
 

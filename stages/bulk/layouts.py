@@ -8,8 +8,8 @@ from typing import IO
 
 import msgspec
 
-from stages.bulk.streams import CUT, BrokenError
 from stages.model import jsonbytes
+from stages.store.streams import CUT, BrokenError
 
 MOST_RECORD_BYTES = 32 * 2**20
 MOST_ITEMS_BYTES = 512 * 2**20

@@ -13,9 +13,9 @@ from stages.bulk.layouts import Records, records_in
 from stages.bulk.sieve import Kept, Passed, Sieve
 from stages.bulk.snapshot import MANIFESTS
 from stages.bulk.spill import Spill
-from stages.bulk.streams import CUT, BrokenError, Stream, is_tar, tar_members
 from stages.model.errors import GleaneryError
 from stages.model.jsonbytes import UNREADABLE
+from stages.store.streams import CUT, BrokenError, Stream, is_tar, tar_members
 
 MOST_NAMED = 20  # faults and remarks, for each batch
 _BAD_NAMED = 5  # lines, for each file
