@@ -66,6 +66,11 @@ def primo(sandbox):
 
 
 @pytest.fixture
+def folio(sandbox):
+    return sandbox.folio
+
+
+@pytest.fixture
 def make_workspace(sandbox, tmp_path):
     made, numbers = [], itertools.count(1)
 

@@ -82,6 +82,7 @@ class Client:
         pool: str = "",
         around: Callable[[Send], Reply] | None = None,
         content: bytes | None = None,
+        method: str | None = None,
         logged_as: str | None = None,
     ) -> T:
         """Ask until `read` takes the reply. Redirects are for `read` to judge. `content` is posted.
@@ -89,7 +90,7 @@ class Client:
         `around` wraps each attempt, for what only the service's own module understands: prices,
         tokens, and limits stated in headers. `logged_as` stands in the log for a URL whose path is secret.
         """
-        send = partial(self._send, url, content)
+        send = partial(self._send, method or ("GET" if content is None else "POST"), url, content)
         attempt = 0
         while True:
             try:
@@ -121,15 +122,15 @@ class Client:
                 raise RequestError(reason)
             self._wait(self._backoff(attempt - 1))
 
-    def _send(self, url: str, content: bytes | None, headers: Mapping[str, str] | None = None) -> Reply:
+    def _send(
+        self, method: str, url: str, content: bytes | None, headers: Mapping[str, str] | None = None
+    ) -> Reply:
         self._reconnect_after_sleep()
         self.requests += 1
         ends = time.monotonic() + self._settings.timeout_seconds * _TIMEOUTS_A_REPLY
         body = bytearray()
         try:
-            with self._http.stream(
-                "GET" if content is None else "POST", url, content=content, headers=headers
-            ) as response:
+            with self._http.stream(method, url, content=content, headers=headers) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:

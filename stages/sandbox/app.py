@@ -11,6 +11,7 @@ from stages.sandbox.control import Control
 from stages.sandbox.crossref.journal import Journal
 from stages.sandbox.crossref.service import Crossref
 from stages.sandbox.documents import Document, decode, strings
+from stages.sandbox.folio.service import Folio
 from stages.sandbox.invented.discipline import discipline
 from stages.sandbox.literature import Lists, Literature
 from stages.sandbox.oai_pmh.library import stock
@@ -44,6 +45,7 @@ class Sandbox:
         self.oai = self._mount(OaiPmh(throttled))
         self.overdrive = self._mount(OverDrive(throttled))
         self.primo = self._mount(Primo(throttled))
+        self.folio = self._mount(Folio(throttled))
         self.control = Control(self.services, self.crossref)
 
     def __enter__(self) -> Self:

@@ -1,0 +1,1 @@
+"""A stand-in for FOLIO: its login, reference data and inventory storage."""

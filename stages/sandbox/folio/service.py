@@ -1,0 +1,52 @@
+"""FOLIO as a test drives it: what the tenant holds, and what its staff do."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from stages.sandbox.documents import Document, amended, decode
+from stages.sandbox.faults import Fault, Match
+from stages.sandbox.folio.api import FolioApi
+from stages.sandbox.folio.shapes import REFERENCE_KEYS
+from stages.sandbox.service import Damage
+from stages.sandbox.wire import html_reply
+
+
+class Folio(FolioApi):
+    def settings(self) -> Document:
+        """What a `[collections.NAME]` table needs to deliver here."""
+        return {"tenant": self.tenant, "folio_url": self.url}
+
+    def env(self, name: str) -> str:
+        """The lines of `.env` for a collection of that name."""
+        return (
+            f"GLEANERY_{name.upper()}_KEY={self.username}\nGLEANERY_{name.upper()}_SECRET={self.password}\n"
+        )
+
+    def records(self, name: str) -> dict[str, Document]:
+        """By id: the instances, holdings or items, or the records of a reference endpoint."""
+        return self.storage.tables[name]
+
+    def load_reference(self, folder: Path) -> None:
+        """Replace reference data by that in files named after their endpoints."""
+        for endpoint, key in REFERENCE_KEYS.items():
+            if (path := folder / f"{endpoint}.json").exists():
+                self.storage.tables[endpoint] = {row["id"]: row for row in decode(path.read_bytes())[key]}
+
+    def edit(self, kind: str, id_: str, **fields: Any) -> None:
+        with self.lock:
+            self.storage.store(kind, [amended(self.records(kind)[id_], fields)], upsert=True)
+
+    def delete(self, kind: str, *ids: str) -> None:
+        with self.lock:
+            for id_ in ids:
+                self.storage.remove(kind, id_)
+
+    def expire_tokens(self) -> None:
+        self._tokens.clear()
+
+    def commit_then_time_out(self, gateway: bool = True, **match: Unpack[Match]) -> Fault[Damage]:
+        """Store a batch, and then answer 504 as a gateway would, or hang up."""
+        match.setdefault("kind", "batch")
+        timeout = replace(html_reply(504, "504 Gateway Timeout"), hang_up=not gateway)
+        return self._damage.add(lambda _: timeout, 1, **match)
