@@ -27,6 +27,7 @@ class OaiPmh(Remote, frozen=True, kw_only=True):
     relist_days: Count | None = None  # None: by what the repository says of its deletions
     tenant: Text | None = None  # as for `marc`, when the records are MARC
     mapping: Text | None = None
+    reference_data: Text | None = None  # a folder of FOLIO's JSON replies, for mapping without a server
 
 
 class Primo(Remote, frozen=True, kw_only=True):
@@ -68,7 +69,9 @@ class Marc(Collection, frozen=True, kw_only=True):
     files: Files
     holdings: Files = ()
     items: Files = ()
+    items_bib_column: Text = "bib_id"  # the column of `items` that holds the 001
     mapping: Text | None = None
+    reference_data: Text | None = None  # a folder of FOLIO's JSON replies, for mapping without a server
     tenant: Text | None = None  # FOLIO's; without it, nothing is mapped to FOLIO
     folio_url: Url | None = None
 

@@ -1,0 +1,1 @@
+"""What mapping and delivery share: the sheets, and the reference data that they name."""
