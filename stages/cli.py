@@ -6,6 +6,7 @@ import click
 
 from stages.commands import bulk, rebuild, stages, upkeep, workspace
 from stages.commands.backup import backup
+from stages.commands.export import export
 from stages.commands.folio import folio
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.commands.why import why
@@ -23,6 +24,7 @@ from stages.sandbox.command import sandbox
         rebuild.rebuild,
         why,
         backup,
+        export,
         folio,
         sandbox,
     ],

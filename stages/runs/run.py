@@ -72,7 +72,7 @@ def perform(
     _ = workspace.settings  # bad settings stop the run before it writes anything
     with (
         open_session(workspace, workers, shows_progress=not quiet and sys.stderr.isatty()) as session,
-        _logging(workspace),
+        logging_to(workspace),
     ):
         log.info("%s began", command)
         with session.ledger.writing() as db:
@@ -112,7 +112,7 @@ def _damage_report(run: Run) -> Report:
 
 
 @contextmanager
-def _logging(workspace: Workspace) -> Iterator[None]:
+def logging_to(workspace: Workspace) -> Iterator[None]:
     logging.raiseExceptions = False  # a full disk gets one message, not one for each line of the log
     handler = RotatingFileHandler(workspace.log, maxBytes=5 * 2**20, backupCount=3, encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))

@@ -26,6 +26,7 @@ class OaiPmh(Remote, frozen=True, kw_only=True):
     metadata_prefix: Text = "oai_dc"
     relist_days: Count | None = None  # None: by what the repository says of its deletions
     tenant: Text | None = None  # as for `marc`, when the records are MARC
+    folio_url: Url | None = None
     mapping: Text | None = None
     reference_data: Text | None = None  # a folder of FOLIO's JSON replies, for mapping without a server
 

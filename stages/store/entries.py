@@ -174,6 +174,30 @@ class Acknowledged(Entry):
     at: str
 
 
+class Sending(Entry):
+    """Written before a record goes to FOLIO, so that it is known as ours even if no receipt follows."""
+
+    folder = "receipts"
+    target: str
+    id: str
+    digest: str
+    at: str
+
+
+class Delivered(Entry):
+    """FOLIO held this content at this `_version`."""
+
+    folder = "receipts"
+    target: str  # which FOLIO, and which tenant
+    id: str
+    collection: str
+    kind: str
+    legacy_id: str
+    version: int | None
+    digest: str
+    at: str
+
+
 AnyEntry = (
     Listed
     | Delisted
@@ -193,4 +217,6 @@ AnyEntry = (
     | Imported
     | Spent
     | Acknowledged
+    | Sending
+    | Delivered
 )

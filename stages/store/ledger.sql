@@ -69,6 +69,11 @@ create table losses (
 );
 create table spend (source text, day text, credits integer not null, primary key (source, day)) without rowid;
 create table acknowledged (key text primary key, size integer not null, at text not null) without rowid;
+create table receipts (
+    target text, id text, collection text, kind text, legacy_id text, version integer, digest text, at text,
+    pending text, -- the digest of what was sent since, and may have arrived
+    primary key (id, target)
+) without rowid;
 
 -- These index no manifest: they describe recent runs, and losing them costs nothing.
 create table failures (source text, key text, reason text, at text, primary key (source, key)) without rowid;
@@ -111,6 +116,10 @@ insert or replace into retired values (?, ?, ?, ?)
 insert into spend values (?1, substr(?3, 1, 10), ?2) on conflict do update set credits = credits + ?2
 -- name: acknowledged
 insert or replace into acknowledged values (?, ?, ?)
+-- name: sending
+insert into receipts (target, id, pending, at) values (?, ?, ?, ?) on conflict do update set pending = excluded.pending
+-- name: delivered
+insert or replace into receipts values (?, ?, ?, ?, ?, ?, ?, ?, null)
 
 -- name: standings
 select

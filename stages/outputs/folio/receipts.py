@@ -1,0 +1,52 @@
+"""What was sent to one tenant of one FOLIO."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from stages.model.folio_delivery import Record
+from stages.outputs.folio.verdict import Past
+from stages.store import clock
+from stages.store.entries import Delivered, Sending
+from stages.store.ledger import Ledger
+from stages.store.sql import json_list
+
+_RECEIPTS = (
+    "select id, target, digest, version, pending from receipts where id in (select value from json_each(?))"
+)
+
+
+@dataclass
+class Parcel:
+    """A record on its way."""
+
+    id: str
+    legacy_id: str
+    record: Record
+    digest: str
+    is_new: bool = True
+
+
+@dataclass(frozen=True)
+class Receipts:
+    ledger: Ledger
+    target: str
+    collection: str
+
+    def pasts(self, ids: Sequence[str]) -> dict[str, Past]:
+        pasts = dict.fromkeys(ids, Past())
+        for id_, target, digest, version, pending in self.ledger.rows(_RECEIPTS, json_list(ids)):
+            own = (digest, version) if target == self.target else pasts[id_][:2]
+            pasts[id_] = Past(*own, pasts[id_].ours.union(filter(None, (digest, pending))))
+        return pasts
+
+    def announce(self, parcels: Iterable[Parcel]) -> None:
+        now = clock.now()
+        self.ledger.record(Sending(self.target, parcel.id, parcel.digest, now) for parcel in parcels)
+
+    def confirm(self, kind: str, held: Iterable[tuple[Parcel, int | None, str]]) -> None:
+        """Each with the version and the digest of what FOLIO holds."""
+        now = clock.now()
+        self.ledger.record(
+            Delivered(self.target, parcel.id, self.collection, kind, parcel.legacy_id, version, digest, now)
+            for parcel, version, digest in held
+        )

@@ -1,0 +1,1 @@
+"""FOLIO's gateway: logging in, reference data and inventory storage."""

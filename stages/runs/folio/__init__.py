@@ -1,0 +1,1 @@
+"""Joins loading to delivery, which may not import one another."""

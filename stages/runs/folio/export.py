@@ -1,0 +1,21 @@
+"""Exports from one snapshot of the corpus, without the workspace's lock."""
+
+from contextlib import closing
+from pathlib import Path
+
+from stages.model.errors import GleaneryError, SettingsError
+from stages.model.problems import Report
+from stages.outputs.folio.export import write_files
+from stages.runs.folio.choice import catalogue_of
+from stages.store import corpus, sql
+from stages.store.workspace import Workspace
+
+
+def export(workspace: Workspace, folder: Path, collection: str | None) -> Report:
+    if folder.exists() and not folder.is_dir():
+        raise SettingsError(f"--output {folder} is a file. This format needs a folder.")
+    with closing(corpus.open_for_reading(workspace)) as db, sql.transaction(db):
+        catalogue = catalogue_of(db, workspace.settings, collection)
+        if not catalogue.is_mapped():
+            raise GleaneryError(f"{catalogue.name} was loaded without a `tenant`. Run `gleanery load` first.")
+        return write_files(catalogue, folder)

@@ -1,0 +1,107 @@
+"""`gleanery folio push`: bring the corpus up to date, then deliver it."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, nullcontext
+from functools import partial
+from typing import Any
+
+from stages.model.errors import GleaneryError
+from stages.model.folio_delivery import KINDS, UnreachableError
+from stages.model.problems import Report, some_of
+from stages.outputs.folio.catalogue import Catalogue
+from stages.outputs.folio.push import Options, Push
+from stages.outputs.folio.receipts import Receipts
+from stages.outputs.folio.undelivered import Undelivered
+from stages.outputs.terminal import printable
+from stages.runs.database import run_enrich, run_load
+from stages.runs.folio.choice import catalogue_of, shelf_of
+from stages.runs.folio.pull import needs_pull, pull_from
+from stages.runs.folio.routes import Destination, Route
+from stages.runs.run import Run
+from stages.store import corpus, sql
+from stages.store.folio.local import local_reference_records
+from stages.store.progress import progress_bar
+from stages.store.shelf import Shelf
+
+log = logging.getLogger(__name__)
+
+
+def push(run: Run, name: str | None, route: Route, options: Options) -> None:
+    shelf, report = shelf_of(run.session, name), Report()
+    try:
+        with route(shelf) as destination:
+            if needs_pull(shelf, destination):
+                run.stage("reference data", lambda: pull_from(shelf, destination))
+            _reload(run)
+            with closing(corpus.open_for_reading(run.session.workspace)) as db:
+                _deliver(run, shelf, db, destination, options, report)
+    except UnreachableError as error:
+        report.failure(
+            f"folio:{shelf.name}:stopped",
+            f"{shelf.name}: the push stopped: {printable(str(error))}. "
+            "What had arrived is recorded, and the next push goes on from there.",
+        )
+    run.note(f"push {shelf.name}", report)
+
+
+def _reload(run: Run) -> None:
+    """Load is quick when the sheets, the reference data and the cache are as they were."""
+    run.stage("load", lambda: run_load(run.session))
+    run.stage("enrich", lambda: run_enrich(run.session))
+    if not run.session.cache.tiers.has_archive:
+        raise GleaneryError(
+            f"Nothing was pushed: the corpus may be out of date. {run.session.cache.tiers.unreachable()}"
+        )
+
+
+def _deliver(
+    run: Run,
+    shelf: Shelf[Any],
+    db: sqlite3.Connection,
+    destination: Destination,
+    options: Options,
+    report: Report,
+) -> None:
+    session = run.session
+    db.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))
+    catalogue = catalogue_of(db, session.settings, shelf.name)
+    local = local_reference_records(session, shelf.name, shelf.settings)
+    receipts = Receipts(session.ledger, f"{destination.address} {shelf.settings.tenant}", shelf.name)
+    path = session.workspace.state / f"undelivered-{shelf.name}.jsonl"
+    run.say(f"{'Pushing' if options.apply else 'Comparing'} {shelf.name}: {receipts.target}")
+    with path.open("wb") as file, progress_bar(session, "FOLIO", catalogue.count()) as bar:
+        undelivered = Undelivered(shelf.name, file)
+        catalogue.name_what_is_lacking(undelivered, report)
+        pushing = Push(destination.target, receipts, undelivered, options, session.settings.http.attempts)
+        try:
+            with destination.target.writing() if options.apply else nullcontext():
+                _step(run, "local reference records", partial(pushing.reference, local))
+                for kind in KINDS:
+                    _step(
+                        run,
+                        kind,
+                        partial(pushing.records, kind, catalogue.records(kind, undelivered), bar.update),
+                    )
+        finally:
+            verb = "not delivered" if options.apply else "would not be delivered"
+            undelivered.conclude(report, verb, path.relative_to(session.workspace.root))
+    _tell_of_withdrawn(run, catalogue, receipts.target)
+    if not options.apply:
+        run.say("This was a preview: nothing was written to FOLIO. Add --apply to push.")
+
+
+def _step(run: Run, name: str, work: Callable[[Report], None]) -> None:
+    def counted() -> Report:
+        work(report := Report())
+        return report
+
+    run.stage(name, counted)
+
+
+def _tell_of_withdrawn(run: Run, catalogue: Catalogue, target: str) -> None:
+    if names := [printable(f"{kind} {legacy_id}") for kind, legacy_id, _ in catalogue.withdrawn(target)]:
+        line = f"{len(names):,} records delivered earlier are no longer mapped. A push deletes nothing"
+        log.info("%s: %s", line, some_of(names, 10_000))
+        run.say(f"{line}: {some_of(names)}.")
