@@ -252,12 +252,12 @@ def test_widening_the_set_backfills_and_narrowing_it_loses_nothing(workspace, oa
     ("settings", "said"),
     [
         ({"set": "a:bb"}, "no set 'a:bb'. The nearest is 'a:b'"),
-        ({"metadata_prefix": "dc"}, "only oai_dc, marcxml"),
-        ({"metadata_prefix": "marcxml"}, "MARC 21"),
+        ({"metadata_prefix": "dc"}, "only oai_dc, mods"),
+        ({"metadata_prefix": "mods"}, "MODS"),
     ],
 )
 def test_a_wrong_set_or_format_is_no_empty_success(workspace, oai, settings, said):
-    oai.formats["marcxml"] = "http://www.loc.gov/MARC21/slim"
+    oai.formats["mods"] = "http://www.loc.gov/mods/v3"
     collect(workspace, oai, **settings)
 
     assert said in daily(workspace, 3)

@@ -18,7 +18,7 @@ ERRORS = {
     "zenodo-422-iddoesnotexist": "idDoesNotExist",
     "zenodo-422-norecordsmatch": "noRecordsMatch",
 }
-UNREADABLE = {"cds": "MARC 21", "hindawi": "MARC 21", "harvard": "MODS"}
+UNREADABLE = {"harvard": "MODS"}
 VERB = re.compile(rb"<(Identify|GetRecord|List[A-Za-z]+)[ >]")
 
 

@@ -2,20 +2,31 @@
 
 from collections.abc import Mapping
 
+from stages.load import marc
+from stages.load.folio import FolioMapping
 from stages.model import xml
 from stages.model.collection_record import CollectionRecord
+from stages.model.marc import marcxml
+from stages.model.marc.bundle import Bundle
+from stages.model.marc.record import MarcRecord
 from stages.model.oai_pmh.formats import READERS, unreadable
 from stages.model.oai_pmh.records import OAI
 from stages.model.record import RejectedError
 from stages.store.session import Session
 
 
-def read_mapping(session: Session, name: str, settings: object) -> list[str]:
+def read_mapping(session: Session, name: str, settings: object) -> FolioMapping | list[str]:
     """Records that were rejected for their format are read again once it has a reader."""
-    return sorted(READERS)
+    return marc.read_mapping(session, name, settings) or sorted(READERS)
 
 
-def read(record_id: str, part: str, answers: Mapping[str, bytes], mapping: object) -> CollectionRecord:
+def read(
+    record_id: str,
+    part: str,
+    answers: Mapping[str, bytes],
+    mapping: object,
+    timings: dict[str, float] | None = None,
+) -> CollectionRecord:
     if record_id not in answers:
         raise RejectedError("only a notice of its deletion was received")
     try:
@@ -27,7 +38,12 @@ def read(record_id: str, part: str, answers: Mapping[str, bytes], mapping: objec
     namespace = metadata.tag.rpartition("}")[0].removeprefix("{")
     if namespace not in READERS:
         raise RejectedError(unreadable(namespace))
-    record = READERS[namespace](metadata)
+    if namespace == marcxml.NAMESPACE and isinstance(mapping, FolioMapping):
+        bib = MarcRecord(*marcxml.read_fields(metadata))
+        legacy_id = next((str(text).strip() for tag, _, text in bib.fields if tag == "001"), "") or record_id
+        record = marc.record_of(Bundle(legacy_id, bib, [], []), mapping, timings)
+    else:
+        record = READERS[namespace](metadata)
     record.notes = [*record.notes, *repairs]
     if sets := [xml.text_of(spec) for spec in root.findall(f"{OAI}record/{OAI}header/{OAI}setSpec")]:
         record.other = record.other | {"sets": sets}

@@ -123,11 +123,13 @@ def _collection(file: TomlFile, name: str, table: object) -> Collection:
     if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
         raise file.error(at, "needs a name of plain letters, digits, - and _.")
     kind = table.get("kind") if isinstance(table, dict) else None
-    if not isinstance(kind, str) or kind not in KINDS:
+    if not isinstance(table, dict) or not isinstance(kind, str) or kind not in KINDS:
         if kind is not None:
             raise file.error((*at, "kind"), f"must be one of {', '.join(KINDS)}.")
         raise file.error(at, f"must be a table whose `kind` is one of {', '.join(KINDS)}.")
-    collection = file.convert(table, KINDS[kind], at)
+    lists = {each.name for each in structs.fields(KINDS[kind]) if each.type is Files}
+    values = {key: [one] if key in lists and isinstance(one, str) else one for key, one in table.items()}
+    collection = file.convert(values, KINDS[kind], at)
     for key, value in structs.asdict(collection).items():
         if key.endswith("_url") and value is not None and not _is_base_url(value):
             raise file.error((*at, key), "must be an http:// or https:// address, with no ? or password.")

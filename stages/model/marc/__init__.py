@@ -7,11 +7,14 @@ from stages.model.facts import Entity, Facts, Source
 # A record's key is its 001. These mark the keys of everything else.
 COPIES = " (copies)"  # after a 001: that record's holdings and items
 FAULTS = "faults/"  # before a page number: what was wrong with the latest export
-_NOT_RECORDS = ("reference/", FAULTS)
+REFERENCE = "reference/"  # before the name of a FOLIO tenant's table
+_NOT_RECORDS = (REFERENCE, FAULTS)
 
 
 def is_usable_id(legacy_id: str) -> bool:
-    return legacy_id.isprintable() and not legacy_id.startswith(_NOT_RECORDS) and not legacy_id.endswith(COPIES)
+    return (
+        legacy_id.isprintable() and not legacy_id.startswith(_NOT_RECORDS) and not legacy_id.endswith(COPIES)
+    )
 
 
 def mark_of(body: bytes) -> str:

@@ -77,7 +77,9 @@ def read_fields(body: bytes) -> list[Field]:
                 if isinstance(content, str):
                     fields[at] = tag, "", convert(content)
                 else:
-                    content[:] = [(c, v if v.isascii() and not has_escapes else convert(v)) for c, v in content]
+                    content[:] = [
+                        (c, v if v.isascii() and not has_escapes else convert(v)) for c, v in content
+                    ]
             except UnicodeDecodeError:
                 raise RejectedError(f"its field {tag} is not valid MARC-8") from None
     return fields
@@ -87,17 +89,21 @@ def _indicators(text: str) -> str:
     return text.partition("\x1f")[0][:2].ljust(2)
 
 
-def control_fields(body: bytes) -> tuple[str, str]:
-    """001 and 004, of a record that is thereby known to be readable."""
+def identify(body: bytes) -> tuple[bytes, str, str]:
+    """Leader/06, 001 and 004, of a record that is thereby known to be readable."""
     tags, fields = slices(body)
     is_unicode = is_utf8(body)
     if not is_unicode and b"\x1b" in body:
         read_fields(body)
     own = fields[tags.index("001")] if "001" in tags else b""
     bib = fields[tags.index("004")] if "004" in tags else b""
-    if is_unicode:
-        return _nfc(own.decode()).strip(), _nfc(bib.decode()).strip()
-    return marc8.decode(own.decode("latin-1")).strip(), marc8.decode(bib.decode("latin-1")).strip() if bib else ""
+    return body[6:7], _id(own, is_unicode), _id(bib, is_unicode)
+
+
+def _id(field: bytes, is_unicode: bool) -> str:
+    if field.isascii():
+        return field.decode().strip()
+    return (_nfc(field.decode()) if is_unicode else marc8.decode(field.decode("latin-1"))).strip()
 
 
 def salvage(body: bytes) -> tuple[str, str]:

@@ -23,7 +23,9 @@ def element(body: bytes) -> xml.Element:
         root = xml.parse(b"%b<cut%b>%b</cut>" % (start[1] or b"", prefixes, body[start.start(2) :]))
     except xml.XmlError as error:
         raise RejectedError(str(error)) from None
-    return root[0] if len(root) else root
+    if not len(root) or root[0].tag.rpartition("}")[2] not in ("record", "collection"):
+        raise RejectedError("it is not inside a record element")
+    return root[0]
 
 
 def read_fields(root: xml.Element) -> tuple[str, list[Field]]:
@@ -54,10 +56,14 @@ def _shaped_by_tag(field: Field) -> Field:
     return (tag, "", " ".join(text for _, text in content)) if tag < "010" else field
 
 
-def control_fields(body: bytes) -> tuple[str, str]:
-    """001 and 004, of a record that is thereby known to be readable."""
-    found = {each.get("tag"): each.text for each in element(body).iterchildren("{*}controlfield", reversed=True)}
-    return normalize("NFC", found.get("001") or "").strip(), normalize("NFC", found.get("004") or "").strip()
+def identify(body: bytes) -> tuple[bytes, str, str]:
+    """Leader/06, 001 and 004, of a record that is thereby known to be readable."""
+    root = element(body)
+    found = {each.get("tag"): each.text for each in root.iterchildren("{*}controlfield", reversed=True)}
+    own, bib = (normalize("NFC", found.get(tag) or "").strip() for tag in ("001", "004"))
+    if len(root.findall("{*}leader")) > 1:
+        raise RejectedError("it has two leaders, so two records have run together")
+    return root.findtext("{*}leader", "")[6:7].encode(), own, bib
 
 
 def salvage(body: bytes) -> tuple[str, str]:

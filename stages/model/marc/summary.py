@@ -40,7 +40,9 @@ def summarise(marc: MarcRecord) -> CollectionRecord:
         elif tag in _LISTS:
             name, codes = _LISTS[tag]
             if name == "subjects":
-                value = " ".join([f"-- {t}" if c in "vxyz" else t for c, t in content if c in codes]).rstrip(".")
+                value = " ".join([f"-- {t}" if c in "vxyz" else t for c, t in content if c in codes]).rstrip(
+                    "."
+                )
             else:
                 value = _text(content, codes)
             if value and value not in (values := getattr(record, name)):

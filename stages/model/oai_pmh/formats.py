@@ -3,13 +3,19 @@
 from collections.abc import Callable
 
 from stages.model.collection_record import CollectionRecord
+from stages.model.marc import marcxml
+from stages.model.marc.record import MarcRecord
+from stages.model.marc.summary import summarise
 from stages.model.oai_pmh import dublin_core
 from stages.model.xml import Element
 
-READERS: dict[str, Callable[[Element], CollectionRecord]] = {dublin_core.NAMESPACE: dublin_core.read}
-_NAMES = {"http://www.loc.gov/MARC21/slim": "MARC 21", "http://www.loc.gov/mods/v3": "MODS"}
+READERS: dict[str, Callable[[Element], CollectionRecord]] = {
+    dublin_core.NAMESPACE: dublin_core.read,
+    marcxml.NAMESPACE: lambda metadata: summarise(MarcRecord(*marcxml.read_fields(metadata))),
+}
+_NAMES = {"http://www.loc.gov/mods/v3": "MODS"}
 
 
 def unreadable(namespace: str) -> str:
     name = _NAMES.get(namespace) or f"in the namespace {namespace[:200]!r}"
-    return f'its metadata is {name}, which Gleanery cannot read. Set metadata_prefix = "oai_dc"'
+    return f'its metadata is {name}, which Gleanery cannot read. Set metadata_prefix = "oai_dc", or a prefix for MARCXML'

@@ -1,0 +1,39 @@
+"""`gleanery folio report`."""
+
+from pathlib import Path
+
+import click
+
+from stages.commands.shared import Invocation, pass_invocation, quiet_option
+
+
+@click.command()
+@click.option("--collection", metavar="NAME", help="Needed if there are several.")
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.option(
+    "--csv",
+    "lists",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write a complete list for each kind of defect.",
+)
+@click.option(
+    "--top", type=click.IntRange(0, 10**9), default=20, help="Values shown of each kind: 20, or 0 for all."
+)
+@click.option("--timings", is_flag=True, help="Map the cached records again, timing each function.")
+@quiet_option
+@pass_invocation
+def report(
+    invocation: Invocation, collection: str | None, as_json: bool, lists: Path | None, top: int, timings: bool
+) -> None:
+    """Show what needs cleaning in the legacy data, as of the last load.
+
+    Example: gleanery folio report --csv cleaning
+    """
+    import msgspec
+
+    from stages.outputs.quality.text import as_text
+    from stages.runs.quality import assess
+
+    quality = assess(invocation.workspace, collection, top=top, lists=lists, with_timings=timings)
+    click.echo(msgspec.json.format(msgspec.json.encode(quality)).decode() if as_json else as_text(quality))

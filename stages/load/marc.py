@@ -1,0 +1,33 @@
+"""Reads a cached MARC record with its holdings and items, and maps them to FOLIO if there is a tenant."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from stages.load.folio import FolioMapping, compile_mapping, map_bundle
+from stages.model.collection_record import CollectionRecord
+from stages.model.marc.bundle import Bundle, read_bundle
+from stages.model.marc.summary import summarise
+from stages.store.session import Session
+
+
+def read_mapping(session: Session, name: str, settings: Any) -> FolioMapping | None:
+    return compile_mapping(session, name, settings) if settings and settings.tenant else None
+
+
+def read(
+    record_id: str,
+    part: str,
+    answers: Mapping[str, bytes],
+    mapping: FolioMapping | None,
+    timings: dict[str, float] | None = None,
+) -> CollectionRecord:
+    return record_of(read_bundle(record_id, answers), mapping, timings)
+
+
+def record_of(
+    bundle: Bundle, mapping: FolioMapping | None, timings: dict[str, float] | None
+) -> CollectionRecord:
+    record = summarise(bundle.bib)
+    if mapping is not None:
+        record.deliverables, record.findings = map_bundle(bundle, mapping, timings)
+    return record

@@ -1,0 +1,31 @@
+"""Maps a collection's cached records again, to see where the time goes. It stores nothing."""
+
+from contextlib import closing, suppress
+
+from stages.load.collections import Collections
+from stages.model.collections import kind_module
+from stages.model.record import RejectedError
+from stages.store import sql
+from stages.store.session import Session
+
+
+def time_mapping(session: Session, source: str) -> dict[str, float]:
+    """Seconds in each mapping function, the slowest first."""
+    session.cache.tiers.require_archive()
+    collections, reader = Collections(session), kind_module("load", source)
+    mapping = collections.loader.mappings[source]
+    timings: dict[str, float] = {}
+    with session.workspace.scratch() as folder, closing(sql.connect(folder / "plan.db", 0)) as plan:
+        plan.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))
+        collections.choose(plan, None, {})
+        for _, task in collections.tasks(plan, 0):
+            records = [record for record in task if record.source == source and record.is_present]
+            wanted = [address for record in records for address in record.parts]
+            bodies = dict(
+                session.cache.tiers.read(sorted(wanted, key=lambda at: (at.pack or 0, at.frame or 0)))
+            )
+            for record in records:
+                answers = {at.key: body for at in record.parts if isinstance(body := bodies[at], bytes)}
+                with suppress(RejectedError):
+                    reader.read(record.record_id, "", answers, mapping, timings)
+    return dict(sorted(timings.items(), key=lambda pair: -pair[1]))

@@ -1,0 +1,1 @@
+"""The data-quality report of a MARC collection."""

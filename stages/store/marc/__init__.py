@@ -1,0 +1,1 @@
+"""MARC exports: from the files to the cache."""

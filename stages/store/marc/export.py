@@ -1,0 +1,107 @@
+"""A scratch database of what an export's files hold, so that memory is flat and each is scanned once."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from stages.model.errors import GleaneryError, is_corrupt
+from stages.model.marc import COPIES, mark_of
+from stages.model.marc.bundle import COLUMNS, join_parts
+from stages.store import sql
+from stages.store.collection_settings import Marc
+from stages.store.marc import pieces
+from stages.store.marc.scan import SQL, File, Scan, opened
+from stages.store.shelf import Shelf
+
+VERSION = 1
+_CHUNK = 2**20
+
+
+class Change(NamedTuple):
+    key: str
+    body: bytes
+    mark: str
+    latest: str | None  # when its last version was cached
+
+
+def path_of(shelf: Shelf[Marc], name: str) -> Path:
+    return shelf.session.workspace.root / Path(name).expanduser()
+
+
+def list_files(shelf: Shelf[Marc]) -> list[File]:
+    files = []
+    for role in ("files", "holdings", "items"):
+        for name in dict.fromkeys(getattr(shelf.settings, role)):
+            try:
+                status = path_of(shelf, name).stat()
+                signature = f"{status.st_size} {status.st_mtime_ns}"
+            except OSError:
+                signature = "missing"
+            files.append(File(role, name, signature + shelf.settings.items_bib_column * (role == "items")))
+    return files
+
+
+@contextmanager
+def open_export(shelf: Shelf[Marc], *, afresh: bool) -> Iterator[sqlite3.Connection]:
+    path = shelf.session.workspace.state / f"marc-{mark_of(shelf.source.encode())}.db"
+    if afresh:
+        sql.delete(path)
+    try:
+        with closing(sql.connect(path, VERSION)) as db:
+            db.execute("pragma cache_size = -16000")
+            SQL.run(db, "schema")
+            db.execute("attach ? as ledger", (sql.uri(shelf.session.ledger.path, read_only=True),))
+            yield db
+    except sqlite3.DatabaseError as error:
+        if is_corrupt(error):
+            sql.delete(path)  # the next run makes it again
+        raise
+
+
+def scan_changed_files(db: sqlite3.Connection, shelf: Shelf[Marc], files: Sequence[File]) -> int:
+    """Returns how many were read."""
+    known = {File(*row): n for n, *row in db.execute("select n, role, name, signature from files")}
+    with sql.transaction(db):
+        for stale in known.keys() - set(files):
+            SQL.run(db, "empty_file", {"n": known[stale]})
+            db.execute("delete from files where n = ?", (known[stale],))
+    for rank, file in enumerate(files):
+        with sql.transaction(db):
+            if file not in known:
+                Scan(db, file, shelf.settings.items_bib_column).read(path_of(shelf, file.name))
+            db.execute("update files set rank = ? where role = ? and name = ?", (rank, file.role, file.name))
+    return len(set(files) - known.keys())
+
+
+def changed_records(db: sqlite3.Connection, shelf: Shelf[Marc]) -> Iterator[Change]:
+    """Taken from the files again, which costs less than copying every record aside."""
+    for (n, name), wanted in groupby(db.execute(SQL["changed"]), lambda row: row[:2]):
+        with opened(path_of(shelf, name)) as (stream, file):
+            before, position = pieces.declaration(stream.head), 0
+            for _, _, offset, length, key, mark, latest in wanted:
+                while position < offset and (skipped := file.read(min(_CHUNK, offset - position))):
+                    position += len(skipped)
+                body, position = before + file.read(length), offset + length
+                if mark_of(body) != mark:
+                    db.execute("update files set signature = '' where n = ?", (n,))
+                    raise GleaneryError(f"{name} changed while it was being read")
+                yield Change(key, body, mark, latest)
+
+
+def changed_copies(db: sqlite3.Connection, *, in_doubt: bool) -> Iterator[Change]:
+    """All of a record's holdings and items are one answer, so one that vanishes stops counting."""
+    for (key, held, latest), rows in groupby(
+        db.execute(SQL["copies"], {"in_doubt": in_doubt}), lambda row: row[:3]
+    ):
+        parts, named = [], None
+        for _, _, _, kind, columns, body in rows:
+            if columns and columns != named:
+                parts.append((COLUMNS, named := columns))
+            if kind:
+                parts.append((kind, body))
+        copies = join_parts(parts)
+        if (mark := mark_of(copies)) != held:
+            yield Change(key + COPIES, copies, mark, latest)

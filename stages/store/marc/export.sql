@@ -1,0 +1,93 @@
+-- name: schema
+create table if not exists files (
+    n integer primary key autoincrement, role text, name text, signature text, rank integer, columns blob, trouble text
+);
+create table if not exists bibs (n integer, at integer, length integer, id text, mark text, primary key (n, at)) without rowid;
+create table if not exists parts (n integer, at integer, kind blob, id text, bib text, body blob);
+create table if not exists faults (n integer, at integer, kind text, id text, bib text, detail text);
+
+-- name: part
+insert into parts values (?, ?, ?, ?, ?, ?)
+
+-- name: has_records
+select exists (select 1 from bibs where n = ?1) or exists (select 1 from parts where n = ?1)
+
+-- name: empty_file
+delete from bibs where n = :n;
+delete from parts where n = :n;
+delete from faults where n = :n;
+
+-- name: choose
+-- Of records that share a 001, the first stands.
+drop table if exists firsts;
+create table firsts (id text primary key, n integer, at integer, length integer, mark text) without rowid;
+insert or ignore into firsts select id, n, at, length, mark from files cross join bibs using (n) order by id, rank, at;
+drop table if exists changed;
+create table changed as
+select f.*, (select max(fetched) from ledger.answers where key = f.id and source = :source) as latest from firsts as f
+where not exists (select 1 from ledger.answers where key = f.id and source = :source and is_current and mark = f.mark)
+order by n, at;
+drop table if exists unlisted;
+create table unlisted as select id from firsts
+where not exists (select 1 from ledger.listed where key = id and unit = :source and is_present);
+drop table if exists unseen;
+create table unseen as select key as id from ledger.listed
+where unit = :source and is_present and key not in (select id from firsts)
+    and key not in (select id from faults where kind = 'corrupt record');
+
+-- name: changed
+select n, name, at, length, id, mark, latest from changed cross join files using (n) order by changed.rowid
+
+-- name: doubted_roles
+-- Where a record may have been lost without a trace of which.
+select role from files where trouble is not null
+union select role from faults join files using (n)
+where kind = 'corrupt record' and bib = '' and (id = '' or role != 'files')
+
+-- name: is_mixed
+select exists (select 1 from files cross join parts using (n) where role = 'files')
+
+-- name: group
+create index if not exists parts_by_bib on parts (bib);
+drop table if exists owners;
+create table owners (id text primary key, mark text, latest text) without rowid;
+insert into owners
+select id,
+    (select mark from ledger.answers where key = id || :copies and source = :source and is_current),
+    (select max(fetched) from ledger.answers where key = id || :copies and source = :source)
+from (
+    select bib as id from parts
+    union select subject from ledger.answers indexed by answers_by_subject where subject is not null and source = :source
+) where exists (select 1 from ledger.listed where key = id and unit = :source and is_present);
+
+-- name: copies
+-- What is held of a record's copies stands while any of them may be unreadable.
+select o.id, mark, latest, kind, columns, body
+from owners as o left join parts as p on p.bib = o.id left join files using (n)
+where mark is null or not (:in_doubt or o.id in (select bib from faults where kind = 'corrupt record'))
+order by o.id, rank, at
+
+-- name: faults
+select kind, iif(id = '', bib, id), detail, name, at from faults join files using (n)
+union all
+select iif(b.mark = f.mark, 'repeated record', 'duplicate id'), id,
+    printf('the first is in %s, at byte %,d', first.name, f.at), files.name, b.at
+from bibs as b cross join firsts as f using (id) join files on files.n = b.n join files as first on first.n = f.n
+where (select count(*) from bibs) > (select count(*) from firsts) and (b.n, b.at) != (f.n, f.at)
+union all
+select 'duplicate holdings id', id, 'an earlier holdings record has this 001', name, at from (
+    select id, name, at, row_number() over (partition by id order by rank, at) as nth
+    from parts join files using (n) where id != ''
+) where nth > 1
+union all
+select 'orphan', iif(id = '', bib, id),
+    cast(kind as text) || iif(bib = '', ' that names no bibliographic record', ' of a record that is not held'), name, at
+from parts cross join files using (n) where bib not in (select id from owners)
+union all
+select 'not seen', id, 'not in what could be read of the export', '', null from unseen where :in_doubt
+
+-- name: corrupt_and_unheld
+select count(*) from faults join files using (n)
+where kind = 'corrupt record' and role = 'files' and bib = ''
+    and iif(id = '', not exists (select 1 from unseen),
+        not exists (select 1 from ledger.listed where key = id and unit = :source and is_present))

@@ -1,0 +1,126 @@
+"""Brings the cache and the listing into line with the export: data first, bookmark second."""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from stages.model.marc import COPIES, facts_of, mark_of
+from stages.model.moments import moment, seconds_of
+from stages.model.problems import Report
+from stages.store import clock, sql
+from stages.store.cache.archive import PACK_RECORDS
+from stages.store.cache.envelope import Answer
+from stages.store.collection_settings import Marc
+from stages.store.entries import Listed
+from stages.store.marc import export
+from stages.store.marc.export import Change
+from stages.store.marc.reading import Fault, Noted, Reading, keep_faults, last_reading, losses, tell
+from stages.store.marc.scan import SQL
+from stages.store.shelf import Shelf
+
+_LEAST_FOR_A_PACK = 500
+_IDS_AT_ONCE = 20_000
+
+
+def take_in(shelf: Shelf[Marc], report: Report, *, force: bool = False) -> None:
+    files, last = export.list_files(shelf), last_reading(shelf)
+    signature = mark_of(repr(files).encode())
+    if (
+        force
+        or last is None
+        or last.troubles
+        or last.losses != losses(shelf)
+        or (last.signature != signature and shelf.is_due(last.at))
+    ):
+        reading = Reading(
+            signature, clock.now(), losses(shelf), has_mixed_files=bool(last and last.has_mixed_files)
+        )
+        # A run that is killed half way is taken up again, even if the old files are put back.
+        if last:
+            shelf.set_bookmark("reading", Reading("", last.at, -1, has_mixed_files=last.has_mixed_files))
+        shelf.take_census("incomplete")
+        with export.open_export(shelf, afresh=force) as db:
+            report.counts["MARC files read"] += export.scan_changed_files(db, shelf, files)
+            _Intake(shelf, db, reading, report).run()
+        shelf.set_bookmark("reading", last := reading)
+        report.has_changed = True
+    tell(shelf.name, last, report)
+
+
+class _Intake:
+    def __init__(self, shelf: Shelf[Marc], db: sqlite3.Connection, reading: Reading, report: Report) -> None:
+        self._shelf, self._db, self._reading, self._counts = shelf, db, reading, report.counts
+        self._named = {"source": shelf.source, "copies": COPIES}
+        self._doubted = {role for (role,) in db.execute(SQL["doubted_roles"])}
+
+    def run(self) -> None:
+        shelf, db, reading = self._shelf, self._db, self._reading
+        troubles = db.execute("select name, trouble from files where trouble is not null order by rank")
+        reading.troubles = [f"{name}: {trouble}" for name, trouble in troubles]
+        if not shelf.settings.files:
+            reading.troubles.append("its setting `files` names no file")
+            self._doubted.add("files")
+        self._take_records()
+        self._take_copies()
+        faults = db.execute(SQL["faults"], {"in_doubt": "files" in self._doubted})
+        keep_faults(shelf, reading, (Noted(Fault(kind), *rest) for kind, *rest in faults))
+        self._take_census()
+
+    def _take_records(self) -> None:
+        shelf, source = self._shelf, self._shelf.source
+        with sql.transaction(self._db):
+            SQL.run(self._db, "choose", self._named)
+        self._counts["MARC records cached"] += self._keep(export.changed_records(self._db, shelf))
+        for ids in self._ids("unlisted"):
+            now = clock.now()
+            shelf.session.ledger.record(Listed(source, source, key, None, "", now) for key in ids)
+        if "files" not in self._doubted:
+            self._reading.vanished = sum(map(shelf.mark_gone, self._ids("unseen")))
+            self._counts["MARC records gone"] += self._reading.vanished
+
+    def _take_copies(self) -> None:
+        reading = self._reading
+        was_mixed = reading.has_mixed_files and "files" in self._doubted
+        reading.has_mixed_files = was_mixed or bool(sql.value(self._db, SQL["is_mixed"]))
+        in_doubt = bool(self._doubted if reading.has_mixed_files else self._doubted - {"files"})
+        with sql.transaction(self._db):
+            SQL.run(self._db, "group", self._named)
+        changed = export.changed_copies(self._db, in_doubt=in_doubt)
+        self._counts["sets of holdings and items cached"] += self._keep(changed)
+
+    def _take_census(self) -> None:
+        shelf, counts = self._shelf, self._reading.counts
+        [(lacking,)] = self._db.execute(SQL["corrupt_and_unheld"], self._named)
+        lacking += counts.get(Fault.NO_ID, 0) + counts.get(Fault.DUPLICATE, 0)
+        held = shelf.session.ledger.value(
+            "select count(*) from listed where unit = ? and is_present", shelf.unit
+        )
+        is_whole = not (lacking or self._doubted or Fault.CORRUPT in counts)
+        shelf.take_census("complete" if is_whole else "incomplete", held + lacking if lacking else None)
+
+    def _ids(self, table: str) -> Iterator[list[str]]:
+        rows = self._db.execute(f"select id from {table}")
+        while some := rows.fetchmany(_IDS_AT_ONCE):
+            yield [key for (key,) in some]
+
+    def _keep(self, changes: Iterator[Change]) -> int:
+        """Straight into packs, unless there are few or the archive is away. Returns how many."""
+        session, source, kept = self._shelf.session, self._shelf.source, 0
+        while some := list(islice(changes, _LEAST_FOR_A_PACK)):
+            tiers = session.cache.tiers
+            if len(some) < _LEAST_FOR_A_PACK or not (tiers.has_archive and tiers.archive.parent.is_dir()):
+                kept += session.keep(source, (change[:2] for change in some))
+                continue
+            now, pack = clock.now(), chain(some, islice(changes, PACK_RECORDS - len(some)))
+            with session.cache.changing():
+                session.cache.archive.add_pack(
+                    (Answer(source, key, _after(latest, now), body), facts_of(key, mark))
+                    for key, body, mark, latest in pack
+                )
+                kept += session.ledger.value("select records from packs order by id desc")
+        return kept
+
+
+def _after(latest: str | None, now: str) -> str:
+    """Later than every other version, even if the clock has been set back."""
+    return now if not latest or latest < now else moment(seconds_of(latest) + 0.0015)
