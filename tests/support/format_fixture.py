@@ -10,6 +10,7 @@ from typing import get_args
 from stages.sandbox.app import Sandbox
 from stages.store.entries import AnyEntry
 from tests.support.clock import movable_clock
+from tests.support.folio_delivery import migrate
 from tests.support.packs import ISSN, archive_in_small_frames, flip, packs, succeed, write_dump
 from tests.support.workspace import PUBLIC_TABLES, Workspace
 
@@ -43,6 +44,9 @@ def live(workspace: Workspace, sandbox: Sandbox) -> None:
         succeed(workspace, "daily")
         succeed(workspace, "fetch", "--force", "--source", "openalex")
         succeed(workspace, "daily")
+        migrate(workspace, sandbox.folio, 2)
+        succeed(workspace, "folio", "push", "--apply")
+    (workspace.path / ".env").unlink()
     workspace.query("CREATE TABLE my_notes AS SELECT id, 'to read' AS note FROM publications")
 
 

@@ -37,7 +37,8 @@ class Courier:
             # Looking before a record is blamed also tells a fault in the data from a FOLIO that is down.
             rest = self._not_arrived(parcels) if in_doubt or len(parcels) == 1 else parcels
             if rest and len(parcels) == 1:
-                return self.on_refusal(rest[0], str(error))
+                self.on_refusal(rest[0], str(error))
+                return
         except UnsureError as error:
             log.info("A batch of %d %s got no answer (%s)", len(parcels), self.kind, error)
             rest, in_doubt = self._not_arrived(parcels), True
@@ -46,10 +47,10 @@ class Courier:
                 raise UnreachableError(f"{self._silences} batches in a row got no answer ({error})") from None
         else:
             self._silences = 0
-            return self._arrived([(parcel, parcel.record.get("_version", 0) + 1) for parcel in parcels])
+            self._arrived([(parcel, parcel.record.get("_version", 0) + 1) for parcel in parcels])
+            return
         for half in (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
             self._send(half, in_doubt=in_doubt)
-        return None
 
     def _not_arrived(self, parcels: list[Parcel]) -> list[Parcel]:
         stored = self.target.stored(self.kind, [parcel.id for parcel in parcels])

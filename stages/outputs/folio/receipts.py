@@ -35,8 +35,9 @@ class Receipts:
     def pasts(self, ids: Sequence[str]) -> dict[str, Past]:
         pasts = dict.fromkeys(ids, Past())
         for id_, target, digest, version, pending in self.ledger.rows(_RECEIPTS, json_list(ids)):
-            own = (digest, version) if target == self.target else pasts[id_][:2]
-            pasts[id_] = Past(*own, pasts[id_].ours.union(filter(None, (digest, pending))))
+            past = pasts[id_]
+            ours = past.ours.union(filter(None, (digest, pending)))
+            pasts[id_] = Past(digest, version, ours) if target == self.target else past._replace(ours=ours)
         return pasts
 
     def announce(self, parcels: Iterable[Parcel]) -> None:

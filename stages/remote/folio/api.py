@@ -18,7 +18,7 @@ from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import segment, with_query
-from stages.store.folio.reference import ENDPOINTS
+from stages.store.folio.reference import ENDPOINTS, PAGE_SIZE
 from stages.store.shelf import Shelf
 
 _STORAGE = {  # the module, its listing, and the key of both
@@ -28,7 +28,6 @@ _STORAGE = {  # the module, its listing, and the key of both
 }
 _IDS_A_REQUEST = 80  # keeps the request line under 4 KB
 _LOOKUPS_AT_ONCE = 4
-_PAGE = 1000
 _LONGEST_REASON = 1000
 _DATA_FAULTS = (400, 409, 413, 422, 500)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -91,13 +90,13 @@ class FolioApi:
         """Each verbatim, with its records. The total is an estimate, so only a short page ends them."""
         seen: set[str] = set()
         while True:
-            query = {"query": "cql.allRecords=1 sortBy id", "limit": _PAGE, "offset": len(seen)}
+            query = {"query": "cql.allRecords=1 sortBy id", "limit": PAGE_SIZE, "offset": len(seen)}
             body, rows = self._get(endpoint, query, ENDPOINTS[endpoint])
             if not seen.isdisjoint(ids := {row["id"] for row in rows}):
                 raise UnreachableError(f"/{endpoint} repeated a record from one page on the next")
             seen |= ids
             yield body, rows
-            if len(rows) < _PAGE:
+            if len(rows) != PAGE_SIZE:
                 return
 
     def write_reference(self, endpoint: str, record: Record, *, exists: bool) -> None:

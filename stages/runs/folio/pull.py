@@ -1,16 +1,19 @@
 """`gleanery folio pull`: the tenant's reference data, into the cache."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from stages.model.folio_delivery import UnreachableError
+from stages.model.folio_delivery import Record, UnreachableError
 from stages.model.problems import Report
+from stages.outputs.folio.target import Target
 from stages.outputs.terminal import printable
+from stages.remote.folio.api import FolioApi
 from stages.runs.folio.choice import shelf_of
 from stages.runs.folio.routes import Destination, Route
 from stages.runs.run import Run
-from stages.store.folio.reference import ENDPOINTS, reference_key
+from stages.store.folio.reference import ENDPOINTS, PAGE_SIZE, reference_key
 from stages.store.shelf import Shelf
 
 _PULLED_FROM = "reference data"
@@ -35,14 +38,23 @@ def needs_pull(shelf: Shelf[Any], destination: Destination) -> bool:
 
 def pull_from(shelf: Shelf[Any], destination: Destination) -> Report:
     """Nothing is kept unless every table came, so that the mapping never mixes two tenants' ids."""
-    tables = {endpoint: destination.target.reference(endpoint) for endpoint in ENDPOINTS}
-    answers = [
-        (reference_key(endpoint), msgspec.json.encode({ENDPOINTS[endpoint]: rows, "totalRecords": len(rows)}))
-        for endpoint, rows in tables.items()
-    ]
-    report = Report()
-    report.counts["records"] = sum(map(len, tables.values()))
-    report.counts["tables changed"] = shelf.session.keep(shelf.source, answers)
+    report, answers = Report(), []
+    for endpoint in ENDPOINTS:
+        for page, (body, rows) in enumerate(_pages(destination.target, endpoint)):
+            answers.append((reference_key(endpoint, page), body))
+            report.counts["records"] += len(rows)
+    report.counts["pages changed"] = shelf.session.keep(shelf.source, answers)
     if needs_pull(shelf, destination):
         shelf.set_bookmark(_PULLED_FROM, [destination.address, shelf.settings.tenant])
     return report
+
+
+def _pages(target: Target, endpoint: str) -> Iterator[tuple[bytes, list[Record]]]:
+    """The API's replies verbatim, and a database's rows as the API would page them."""
+    if isinstance(target, FolioApi):
+        yield from target.reference_pages(endpoint)
+        return
+    rows = sorted(target.reference(endpoint), key=lambda row: row["id"])
+    for start in range(0, len(rows) + 1, PAGE_SIZE):
+        page = rows[start : start + PAGE_SIZE]
+        yield msgspec.json.encode({ENDPOINTS[endpoint]: page, "totalRecords": len(rows)}), page

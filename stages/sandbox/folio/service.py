@@ -1,5 +1,6 @@
 """FOLIO as a test drives it: what the tenant holds, and what its staff do."""
 
+import csv
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,8 +12,19 @@ from stages.sandbox.folio.shapes import REFERENCE_KEYS
 from stages.sandbox.service import Damage
 from stages.sandbox.wire import html_reply
 
+_STANDARD = Path(__file__).parents[2] / "rules" / "folio" / "standard-reference.csv"
+
 
 class Folio(FolioApi):
+    def __init__(self, throttled: bool) -> None:
+        """A new tenant: FOLIO's standard reference data, and no locations."""
+        super().__init__(throttled)
+        with _STANDARD.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(line for line in file if not line.startswith("#")):
+                self.records(row["endpoint"])[row["id"]] = {
+                    k: row[k] for k in ("id", "name", "code") if row[k]
+                }
+
     def settings(self) -> Document:
         """What a `[collections.NAME]` table needs to deliver here."""
         return {"tenant": self.tenant, "folio_url": self.url}

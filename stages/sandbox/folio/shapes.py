@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from stages.sandbox.documents import Document
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -18,7 +20,7 @@ class Shape:
     unique: tuple[str, ...]
     foreign: dict[str, str]  # property -> the kind or endpoint that it points into
     properties: frozenset[str]
-    defaults: dict[str, object]
+    defaults: Document
 
 
 READ_ONLY = _words(

@@ -1,0 +1,64 @@
+"""A small catalogue on its way to the sandbox's FOLIO."""
+
+import json
+
+from stages.store.folio.ids import folio_uuid
+
+LOCATIONS = "name,code,library,campus,institution,service_point\n"
+_RECORD = (
+    '<record><leader>00000nam a2200000 a 4500</leader><controlfield tag="001">b{n}</controlfield>'
+    '<datafield tag="245" ind1="0" ind2="0"><subfield code="a">{title}</subfield></datafield>{item}</record>'
+)
+_ITEM = (
+    '<datafield tag="999" ind1=" " ind2=" "><subfield code="i">{barcode}</subfield>'
+    '<subfield code="l">{place}</subfield><subfield code="t">BOOK</subfield></datafield>'
+)
+
+
+def write_catalogue(workspace, count, *, titles=(), barcodes=(), places=(), with_items=True):
+    """Bibs b0, b1 and so on, each with the item X0, X1 and so on; the exceptions are given by number."""
+    records = []
+    for n in range(count):
+        item = _ITEM.format(barcode=dict(barcodes).get(n, f"X{n}"), place=dict(places).get(n, "STACKS"))
+        records.append(_RECORD.format(n=n, title=dict(titles).get(n, f"Title {n}"), item=item * with_items))
+    workspace.write(
+        "bibs.xml", f'<collection xmlns="http://www.loc.gov/MARC21/slim">{"".join(records)}</collection>'
+    )
+
+
+def migrate(workspace, folio, count=3, **exceptions):
+    write_catalogue(workspace, count, **exceptions)
+    workspace.configure(collections={"cat": {"kind": "marc", "files": ["bibs.xml"], **folio.settings()}})
+    workspace.write(".env", folio.env("cat"))
+    workspace.write("mapping/cat/locations.csv", f"{LOCATIONS}Stacks,STACKS,Main,City,College,Desk\n")
+    workspace.write("mapping/cat/loan-type-map.csv", "legacy,folio\nBOOK,Can circulate\n")
+    workspace.write("mapping/cat/material-type-map.csv", "legacy,folio\nBOOK,book\n")
+    workspace.write("mapping/cat/location-map.csv", "legacy,folio\nSTACKS,Stacks\n")
+    workspace.run("daily")
+
+
+def push(workspace, *options, status=0):
+    result = workspace.run("folio", "push", *options)
+    assert result.exit_code == status, result.stderr
+    return result.stderr
+
+
+def uuid(legacy_id, kind="instances"):
+    return folio_uuid("diku", kind, legacy_id)
+
+
+def held(folio):
+    return [len(folio.records(kind)) for kind in ("instances", "holdings", "items")]
+
+
+def written(folio):
+    """The ids in the batches that were stored since the log was last cleared."""
+    return folio.log.fetched()
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def undelivered(workspace):
+    return {row["legacy_id"]: row for row in lines(workspace.path / "state" / "undelivered-cat.jsonl")}

@@ -1,0 +1,67 @@
+"""FOLIO's records as files, and the table of their ids."""
+
+import errno
+
+from filelock import FileLock
+
+from stages.outputs.folio.catalogue import Catalogue
+from tests.support.folio_delivery import lines, migrate, uuid, write_catalogue
+
+
+def export(workspace):
+    return workspace.run("export", "--format", "folio", "--output", "out")
+
+
+def test_an_export_works_offline_while_another_run_holds_the_workspace(workspace, folio):
+    migrate(workspace, folio, 4)
+    write_catalogue(workspace, 3)
+    workspace.run("daily")
+
+    with FileLock(workspace.path / "state" / "lock"):
+        assert export(workspace).exit_code == 0
+
+    out = workspace.path / "out"
+    assert sorted(path.name for path in out.iterdir()) == ["holdings.jsonl", "instances.jsonl", "items.jsonl"]
+    assert [row["id"] for row in lines(out / "instances.jsonl")] == [uuid(f"b{n}") for n in range(3)]
+    assert [row["barcode"] for row in lines(out / "items.jsonl")] == ["X0", "X1", "X2"]
+    assert not folio.log
+
+
+def test_an_export_names_what_it_leaves_out(workspace, folio):
+    migrate(workspace, folio, barcodes={1: "X0"}, places={2: "NOWHERE"})
+
+    assert export(workspace).exit_code == 3
+    assert {row["cause"] for row in lines(workspace.path / "out/undelivered.jsonl")} == {
+        "rejected",
+        "duplicate",
+    }
+    assert len(lines(workspace.path / "out/items.jsonl")) == 1
+
+
+def test_an_export_that_fails_leaves_every_earlier_file(workspace, folio, monkeypatch):
+    migrate(workspace, folio)
+    export(workspace)
+    before = {path: path.read_bytes() for path in (workspace.path / "out").iterdir()}
+    migrate(workspace, folio, 5)
+    records = Catalogue.records
+
+    def until_the_disk_is_full(self, kind, undelivered):
+        yield from records(self, kind, undelivered)
+        if kind == "items":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Catalogue, "records", until_the_disk_is_full)
+
+    assert export(workspace).exit_code == 1
+    assert {path: path.read_bytes() for path in (workspace.path / "out").iterdir()} == before
+
+
+def test_ids_lead_from_legacy_id_to_uuid_and_back(workspace, folio):
+    migrate(workspace, folio, barcodes={2: "=1+1"})
+    row = f"cat\titems\tX1\t{uuid('X1', 'items')}"
+
+    for typed in ("X1", uuid("X1", "items").upper()):
+        assert workspace.run("folio", "ids", typed).stdout.splitlines()[1:] == [row]
+    everything = workspace.run("folio", "ids").stdout
+    assert len(everything.splitlines()) == 10 and "\t'=1+1\t" in everything
+    assert workspace.run("folio", "ids", "nothing").exit_code == 1
