@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from stages.model.errors import SettingsError
-from stages.outputs.folio.target import Target
+
+if TYPE_CHECKING:
+    from stages.outputs.folio.postgres.database import Database
 
 
 @contextmanager
 def open_postgres(
     connection_string: str, tenant: str, say: Callable[[str], None], *, drops_indexes: bool = False
-) -> Iterator[Target]:
-    """Indexes that an earlier push left dropped are restored before anything else."""
+) -> Iterator["Database"]:
     if not find_spec("psycopg"):
         raise SettingsError("--postgres needs psycopg: pip install 'gleanery[postgres]'")
     from stages.outputs.folio.postgres.connection import connect
     from stages.outputs.folio.postgres.database import Database
 
     with connect(connection_string, tenant) as db:
-        database = Database(db, say, drops_indexes=drops_indexes)
-        database.recover()
-        yield database
+        yield Database(db, say, drops_indexes=drops_indexes)

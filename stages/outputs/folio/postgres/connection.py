@@ -1,5 +1,6 @@
 """Connecting to a tenant's schema, and what PostgreSQL's errors mean for a push."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -39,6 +40,12 @@ def connect(connection_string: str, tenant: str) -> Iterator[Connection]:
                     "Check the collection's tenant and the connection string."
                 )
         yield db
+
+
+def address_of(db: Connection) -> str:
+    """Tells one database from another in receipts, and gives away no part of the connection string."""
+    place = repr((db.info.host, db.info.port, db.info.dbname))
+    return f"postgresql:{hashlib.sha256(place.encode()).hexdigest()[:12]}"
 
 
 def _open(connection_string: str) -> Connection:

@@ -11,6 +11,7 @@ from stages.model.folio_delivery import Record, RefusedError, UnreachableError
 from stages.outputs.folio.postgres import derived, indexes
 from stages.outputs.folio.postgres.connection import (
     Connection,
+    address_of,
     all_or_none,
     alone,
     reaching,
@@ -28,8 +29,11 @@ class Database:
         self._db = db
         self._say = say
         self._has_indexes_to_drop = drops_indexes
+        self.address = address_of(db)
+        self.lacks_indexes = False  # whether this push has dropped them and not yet restored them
 
     def recover(self) -> None:
+        """Restore the indexes that an earlier push left dropped."""
         with reaching():
             if indexes.are_dropped(self._db):
                 with alone(self._db):
@@ -43,7 +47,9 @@ class Database:
             try:
                 yield
             finally:
-                if not self._db.closed:
+                if self._db.closed and self.lacks_indexes:
+                    self._say("The search indexes are still dropped. The next push restores them.")
+                elif self.lacks_indexes:
                     self._restore_indexes("after loading")
 
     def stored(self, kind: str, ids: Sequence[str]) -> dict[str, Record]:
@@ -101,8 +107,6 @@ class Database:
             elif kind == "items":
                 record = derived.with_status_date(record, before, now)
                 record = derived.with_effective_values(record, holdings.get(record["holdingsRecordId"], {}))
-                if "order" in before:
-                    record.setdefault("order", before["order"])
             completed.append(record)
         return completed
 
@@ -153,6 +157,7 @@ class Database:
     def _drop_indexes(self) -> None:
         """At the first write, so that a push with nothing to send rebuilds nothing."""
         if self._has_indexes_to_drop:
+            self.lacks_indexes = True
             with reaching():
                 self._say(f"Dropped {indexes.drop(self._db)} search indexes.")
             self._has_indexes_to_drop = False
@@ -161,6 +166,7 @@ class Database:
         began = time.monotonic()
         if count := indexes.restore(self._db):
             self._say(f"Restored {count} search indexes {which}, in {time.monotonic() - began:.2f} s.")
+        self.lacks_indexes = False
 
 
 def _json(record: Record) -> str:

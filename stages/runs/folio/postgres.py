@@ -1,0 +1,62 @@
+"""The route through FOLIO's database."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from stages.model.errors import SettingsError
+from stages.model.folio_delivery import UnreachableError
+from stages.model.problems import Report
+from stages.outputs.folio.postgres import open_postgres
+from stages.runs.folio.choice import shelf_of
+from stages.runs.folio.routes import Destination
+from stages.runs.run import Run
+from stages.store.shelf import Shelf
+
+# The database that may be without its indexes. Their definitions are kept there, not here.
+_UNINDEXED = "indexes dropped"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, repr=False)
+class ByPostgres:
+    run: Run
+    connection_string: str = ""  # empty: the collection's secret
+    drops_indexes: bool = False
+
+    @contextmanager
+    def __call__(self, shelf: Shelf[Any]) -> Iterator[Destination]:
+        string = self.connection_string or shelf.secret("POSTGRES")
+        with open_postgres(
+            string, shelf.settings.tenant, self._say, drops_indexes=self.drops_indexes
+        ) as database:
+            database.recover()
+            if self.drops_indexes:
+                shelf.set_bookmark(_UNINDEXED, database.address)
+            try:
+                yield Destination(database.address, database)
+            finally:
+                if shelf.bookmark(_UNINDEXED, str) == database.address and not database.lacks_indexes:
+                    shelf.set_bookmark(_UNINDEXED, None)
+
+    def _say(self, line: str) -> None:
+        log.info("%s", line)
+        self.run.say(line)
+
+
+def restore_indexes(run: Run, name: str | None) -> None:
+    """For a push through the API that follows a direct one which did not end."""
+    shelf, report = shelf_of(run.session, name), Report()
+    if shelf.bookmark(_UNINDEXED, str):
+        with suppress(SettingsError, UnreachableError), ByPostgres(run)(shelf):
+            pass
+    if shelf.bookmark(_UNINDEXED, str):
+        report.notice(
+            f"folio:{shelf.name}:indexes",
+            f"{shelf.name}: a push with --drop-indexes did not end, so FOLIO may lack its search indexes. "
+            "Run `gleanery folio push --postgres` to restore them.",
+        )
+    run.note(f"indexes {shelf.name}", report)
