@@ -1,8 +1,11 @@
 """Maps a collection's cached records again, to see where the time goes. It stores nothing."""
 
+from collections import deque
+from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from stages.load.collections import Collections
+from stages.model.collection_record import CollectionRecord
 from stages.model.collections import kind_module
 from stages.model.record import RejectedError
 from stages.store import sql
@@ -11,10 +14,18 @@ from stages.store.session import Session
 
 def time_mapping(session: Session, source: str) -> dict[str, float]:
     """Seconds in each mapping function, the slowest first."""
+    timings: dict[str, float] = {}
+    deque(read_again(session, source, timings=timings), 0)
+    return dict(sorted(timings.items(), key=lambda pair: -pair[1]))
+
+
+def read_again(
+    session: Session, source: str, mapping: object = None, timings: dict[str, float] | None = None
+) -> Iterator[CollectionRecord]:
+    """The present records, under `mapping` or else the collection's own."""
     session.cache.tiers.require_archive()
     collections, reader = Collections(session), kind_module("load", source)
-    mapping = collections.loader.mappings[source]
-    timings: dict[str, float] = {}
+    mapping = mapping or collections.loader.mappings[source]
     with session.workspace.scratch() as folder, closing(sql.connect(folder / "plan.db", 0)) as plan:
         plan.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))
         collections.choose(plan, None, {})
@@ -27,5 +38,4 @@ def time_mapping(session: Session, source: str) -> dict[str, float]:
             for record in records:
                 answers = {at.key: body for at in record.parts if isinstance(body := bodies[at], bytes)}
                 with suppress(RejectedError):
-                    reader.read(record.record_id, "", answers, mapping, timings)
-    return dict(sorted(timings.items(), key=lambda pair: -pair[1]))
+                    yield reader.read(record.record_id, "", answers, mapping, timings)

@@ -3,10 +3,12 @@
 import click
 
 from stages.commands.folio.deliver import pull, push
+from stages.commands.folio.draft import draft
 from stages.commands.folio.ids import ids
 from stages.commands.folio.report import report
 
 folio = click.Group("folio", help="Migrate a MARC collection to FOLIO.\n\nExample: gleanery folio push")
+folio.add_command(draft)
 folio.add_command(pull)
 folio.add_command(push)
 folio.add_command(ids)

@@ -12,6 +12,7 @@ from stages.load.folio.readers import Readers
 from stages.load.folio.walk import Walker
 from stages.model.collection_record import Deliverable, Finding
 from stages.model.marc.bundle import Bundle
+from stages.model.marc.record import MarcRecord
 from stages.store.folio.ids import folio_uuid
 
 _encode = msgspec.json.Encoder().encode
@@ -32,9 +33,10 @@ class Mapper:
         self._mfhd = Walker(contents.rules["holdings"], readers, "holdings ", frozenset({"004"}))
         self._maps_mfhd = bool(contents.rules["holdings"])
         self._made: dict[str, Deliverable] = {}
+        self._surveyed: list[Finding] = []
 
     def map(self, bundle: Bundle) -> tuple[list[Deliverable], list[Finding]]:
-        self._made = {}
+        self._made, self._surveyed = {}, []
         self._findings.clear()
         self._faults.clear()
         instance = self._deliver("instances", bundle.legacy_id, self._bibs.walk(bundle.bib))
@@ -42,7 +44,7 @@ class Mapper:
         holdings: dict[str, str | None] = {}
         at_location: dict[str, list[tuple[str | None, str]]] = {}
         for marc in bundle.holdings if self._maps_mfhd else ():
-            record = self._mfhd.walk(marc)
+            record = self._mfhd.walk(self._with_one_location(marc))
             legacy_id = record.pop("legacyId", "")
             made = self._deliver("holdings", legacy_id, record, "instanceId", instance)
             holdings.setdefault(legacy_id, made)
@@ -76,8 +78,18 @@ class Mapper:
                     holdings[legacy_id] = parent
             self._faults[:] = own_faults if parent and named else own_faults + why
             self._deliver("items", item.pop("legacyId", ""), item, "holdingsRecordId", parent)
-        findings = dict.fromkeys(self._findings)
-        return list(self._made.values()), list(findings)
+        if self.readers.looked_up is not None:
+            return [], self._surveyed
+        return list(self._made.values()), list(dict.fromkeys(self._findings))
+
+    def _with_one_location(self, marc: MarcRecord) -> MarcRecord:
+        """FOLIO's holdings have one, and must not get the location of one 852 with the shelf mark of another."""
+        later = [field for field in marc.fields if field[0] == "852"][1:]
+        if not later:
+            return marc
+        self._findings.append(Finding("unmapped tag", "holdings 852 after the first"))
+        unwanted = set(map(id, later))
+        return MarcRecord(marc.leader, [field for field in marc.fields if id(field) not in unwanted])
 
     def _item_rows(self, bundle: Bundle) -> Iterator[tuple[dict[str, str], tuple[Plan, Plan]]]:
         """From the items file if there is one, for the local fields would be the same items again."""
@@ -129,6 +141,9 @@ class Mapper:
     ) -> str | None:
         """The record's UUID, or None if it is rejected."""
         faults = self._faults
+        if looked_up := self.readers.looked_up:  # a value counts once an item, however many rows read it
+            self._surveyed += looked_up
+            looked_up.clear()
         if not faults:
             for name in REQUIRED[kind]:
                 if name not in record:

@@ -25,6 +25,7 @@ class Contents(NamedTuple):
     rules: dict[str, list[Rule]]  # by sheet
     lookups: dict[str, dict[str, str]]  # the FOLIO name for each folded legacy value
     names: Names
+    is_survey: bool = False  # then the findings are just the values looked up, each time, by look-up
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class FolioMapping:
 
     digest: str
     packed: bytes = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, contents: Contents) -> "FolioMapping":
+        digest = hashlib.sha256(msgspec.json.encode(contents, order="deterministic")).hexdigest()
+        return cls(digest, pickle.dumps(contents))
 
     def contents(self) -> Contents:
         contents: Contents = pickle.loads(self.packed)
@@ -53,12 +59,11 @@ def compile_mapping(session: Session, name: str, settings: Any) -> FolioMapping:
     contents = Contents(
         settings.tenant,
         bool(getattr(settings, "items", ())),
-        {sheet: _checked_rules(sheets, sheet, names, reference) for sheet in RULE_SHEETS},
+        {sheet: _checked_rules(sheets, sheet, settings, names, reference) for sheet in RULE_SHEETS},
         {lookup: _lookup(sheets, lookup, names, reference) for lookup in LOOKUPS},
         names,
     )
-    digest = hashlib.sha256(msgspec.json.encode(contents, order="deterministic")).hexdigest()
-    return FolioMapping(digest, pickle.dumps(contents))
+    return FolioMapping.of(contents)
 
 
 def _names(reference: Reference) -> Names:
@@ -98,7 +103,9 @@ def _lookup(sheets: Sheets, lookup: str, names: Names, reference: Reference) -> 
     return found
 
 
-def _checked_rules(sheets: Sheets, sheet: str, names: Names, reference: Reference) -> list[Rule]:
+def _checked_rules(
+    sheets: Sheets, sheet: str, settings: Any, names: Names, reference: Reference
+) -> list[Rule]:
     placed = read_rules(sheets, sheet)
     rules = [rule for _, rule in placed]
     for place, rule in placed:
@@ -115,8 +122,8 @@ def _checked_rules(sheets: Sheets, sheet: str, names: Names, reference: Referenc
                 tag = f" of {min(bare)}" if typed else ""
                 raise SettingsError(f"{place}: the {rule.property}{tag} also need a row for {needed}.")
     filled = {rule.property for rule in rules if rule.kind == sheet}
-    # An empty holdings or items sheet says that there are none to map.
-    if (rules or sheet == "instances") and (
+    # An empty holdings or items sheet says that there are none, unless the settings name a file of them.
+    if (rules or sheet == "instances" or getattr(settings, sheet, ())) and (
         absent := [each for each in REQUIRED[sheet] if each not in filled]
     ):
         file = sheets.own(sheet) or sheets.folder / sheet

@@ -1,6 +1,5 @@
 """Makes, of one rule, the function that reads its values from a field."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from time import perf_counter
 from typing import Any
@@ -21,10 +20,10 @@ ANY_OTHER = "*"
 class Readers:
     """What goes wrong while they read is left in `findings` and `faults`, for the caller to take."""
 
-    def __init__(self, contents: Contents, *, is_timed: bool = False, is_survey: bool = False) -> None:
+    def __init__(self, contents: Contents, *, is_timed: bool = False) -> None:
         self._contents = contents
         self.timings: dict[str, float] | None = {} if is_timed else None
-        self.looked_up: Counter[tuple[str, str]] | None = Counter() if is_survey else None
+        self.looked_up: set[Finding] | None = set() if contents.is_survey else None
         self.findings: list[Finding] = []
         self.faults: list[str] = []
 
@@ -156,7 +155,7 @@ class Readers:
 
         def look_up(text: str) -> str:
             if looked_up is not None:
-                looked_up[sheet, text] += 1
+                looked_up.add(Finding(sheet, text))
             if name := table.get(text.casefold()):
                 return name
             if ANY_OTHER not in table:

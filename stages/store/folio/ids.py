@@ -4,7 +4,7 @@ import re
 from hashlib import sha1
 
 _NAMESPACE = bytes.fromhex("8405ae4db31542e1918ad1919900cf3f")
-_SIERRA = re.compile(r"(?:\.([bcoiv]?)|([bcoiv]))(\d{6,7})[\dx]?(?:@\w+)?")
+_SIERRA = re.compile(r"(?:\.([bcoiv]?)|([bcoiv]))([0-9]{6,7})[0-9Xx]?(?:@\w{1,5})?")
 _VARIANT = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
 
 
