@@ -109,6 +109,32 @@ def test_rejected_records_and_repeated_ids_are_named_on_every_push(workspace, fo
     assert held(folio) == [3, 2, 1]
 
 
+def test_an_item_without_a_bib_makes_push_and_export_incomplete(workspace, folio):
+    migrate(workspace, folio, with_items=False)
+    workspace.write("items.csv", "bib_id,barcode\nnobody,X9\n")
+    workspace.configure(collections={"cat": {"items": ["items.csv"]}})
+    workspace.run("daily")
+
+    assert "items.csv, byte 15" in push(workspace, "--apply", status=3)
+    assert held(folio) == [3, 0, 0]
+    assert workspace.run("export", "--format", "folio", "--output", "out").exit_code == 3
+
+
+def test_a_local_reference_record_follows_its_sheet_until_staff_edit_it(workspace, folio):
+    migrate(workspace, folio, 1)
+    push(workspace, "--apply")
+    [id_] = folio.records("locations")
+    folio.records("locations")[id_]["description"] = "Theirs"
+
+    for name, status in (("Shelves", 0), ("Racks", 3)):
+        workspace.write("mapping/cat/locations.csv", f"{LOCATIONS}{name},STACKS,Main,City,College,Desk\n")
+        workspace.write("mapping/cat/location-map.csv", f"legacy,folio\nSTACKS,{name}\n")
+        push(workspace, "--apply", status=status)
+        location = folio.records("locations")[id_]
+        assert (location["name"], location["description"]) == ("Shelves", "Theirs")
+        location["isActive"] = False
+
+
 def test_what_staff_did_in_folio_is_kept_unless_told_otherwise(workspace, folio):
     migrate(workspace, folio, 4, with_items=False)
     push(workspace, "--apply")

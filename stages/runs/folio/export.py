@@ -7,6 +7,7 @@ from stages.model.errors import GleaneryError, SettingsError
 from stages.model.problems import Report
 from stages.outputs.folio.export import write_files
 from stages.runs.folio.choice import catalogue_of
+from stages.runs.folio.unread import count_unread
 from stages.store import corpus, sql
 from stages.store.workspace import Workspace
 
@@ -18,4 +19,6 @@ def export(workspace: Workspace, folder: Path, collection: str | None) -> Report
         catalogue = catalogue_of(db, workspace.settings, collection)
         if not catalogue.is_mapped():
             raise GleaneryError(f"{catalogue.name} was loaded without a `tenant`. Run `gleanery load` first.")
-        return write_files(catalogue, folder)
+        report = write_files(catalogue, folder)
+    count_unread(workspace, catalogue.name, report)
+    return report

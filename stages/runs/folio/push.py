@@ -19,6 +19,7 @@ from stages.runs.database import run_enrich, run_load
 from stages.runs.folio.choice import catalogue_of, shelf_of
 from stages.runs.folio.pull import needs_pull, pull_from
 from stages.runs.folio.routes import Destination, Route
+from stages.runs.folio.unread import name_unread
 from stages.runs.run import Run
 from stages.store import corpus, sql
 from stages.store.folio.local import local_reference_records
@@ -73,6 +74,7 @@ def _deliver(
     run.say(f"{'Pushing' if options.apply else 'Comparing'} {shelf.name}: {receipts.target}")
     with path.open("wb") as file, progress_bar(session, "FOLIO", catalogue.count()) as bar:
         undelivered = Undelivered(shelf.name, file)
+        name_unread(shelf, undelivered)
         catalogue.name_what_is_lacking(undelivered, report)
         pushing = Push(destination.target, receipts, undelivered, options, session.settings.http.attempts)
         try:
