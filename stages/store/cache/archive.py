@@ -34,7 +34,7 @@ class Archive:
         self._ledger = ledger
         self.tiers = open_tiers(workspace, ledger.db)
 
-    def add_pack(self, answers: Iterable[tuple[Answer, Facts]]) -> None:
+    def add_pack(self, answers: Iterable[tuple[Answer, Facts]], level: int | None = None) -> None:
         """Answers that the index has in the working tier are from then on read from the pack."""
         self.tiers.require_archive()
         waiting = iter(answers)
@@ -47,7 +47,7 @@ class Archive:
         make_folder(self.tiers.archive)
         (self.tiers.archive / ARCHIVE_MARKER).touch()
         name = f"{clock.now()[:10]}-{len(self.tiers.packs) + 1:05}-{secrets.token_hex(4)}{PACK_SUFFIX}"
-        write_pack(self.tiers.archive / name, chain([first], waiting))
+        write_pack(self.tiers.archive / name, chain([first], waiting), level)
         self._take_in(name, read_index(self.tiers.archive / name))
 
     def _take_in(self, name: str, frames: Iterable[Frame]) -> None:
@@ -115,6 +115,7 @@ class Archive:
 
 
 def index_records(db: sqlite3.Connection, pack: int, frame: Frame) -> None:
-    for line, record in enumerate(frame.records):
-        address = Address(record.source, record.facts.key, record.fetched, pack, frame.offset, line)
-        index.add(db, address, record.facts)
+    if not index.add_if_all_new(db, pack, frame):
+        for line, record in enumerate(frame.records):
+            address = Address(record.source, record.facts.key, record.fetched, pack, frame.offset, line)
+            index.add(db, address, record.facts)

@@ -19,6 +19,7 @@ FRAME_BYTES = 4 * 2**20
 FRAME_RECORDS = 4000
 _MOST_FRAME_BYTES = 512 * 2**20
 LEVEL = 12
+QUICK_LEVEL = 3  # for what is cached again in every cycle of a migration
 
 # A skippable frame's magic number and length, then our own mark.
 _MARK = struct.pack("<II4s", 0x184D2A50, 32, b"GLNY")
@@ -30,8 +31,8 @@ def _checksum(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
 
 
-def make_frame(lines: bytes) -> bytes:
-    data = zstandard.ZstdCompressor(LEVEL, write_checksum=True).compress(lines)
+def make_frame(lines: bytes, level: int | None = None) -> bytes:
+    data = zstandard.ZstdCompressor(level or LEVEL, write_checksum=True).compress(lines)
     fields = _FIELDS.pack(_MARK, VERSION, len(data), _checksum(data))
     return fields + struct.pack("<I", zlib.crc32(fields)) + data
 

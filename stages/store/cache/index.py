@@ -3,12 +3,15 @@
 import sqlite3
 
 from stages.model.facts import Facts
+from stages.store import sql
+from stages.store.cache.pack_index import Frame
 from stages.store.cache.tiers import Address
 
 _INSERT = """
 insert into answers (source, key, fetched, pack, frame, line, stamp, entity, subject, mark, title, is_current)
 values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 """
+_ANY_HELD = "select 1 from json_each(?) as asked cross join answers on answers.key = asked.value limit 1"
 
 
 def add(db: sqlite3.Connection, address: Address, facts: Facts) -> None:
@@ -35,6 +38,36 @@ def add(db: sqlite3.Connection, address: Address, facts: Facts) -> None:
         db.execute("update answers set is_current = 0 where seq = ?", (current[2],))
     if facts.tags:
         db.executemany("insert or ignore into tags values (?, ?)", ((tag, seq) for tag in facts.tags))
+
+
+def add_if_all_new(db: sqlite3.Connection, pack: int, frame: Frame) -> bool:
+    """A frame of first versions, with no tags, needs one statement where `add` has three a record."""
+    keys = {record.facts.key for record in frame.records if not record.facts.tags}
+    if len(keys) < len(frame.records) or sql.value(db, _ANY_HELD, sql.json_list(keys)):
+        return False
+    db.executemany(
+        _INSERT,
+        (
+            (
+                r.source,
+                f.key,
+                r.fetched,
+                pack,
+                frame.offset,
+                line,
+                f.stamp,
+                str(f.entity),
+                f.subject,
+                f.mark,
+                f.title,
+                1,
+            )
+            for line, r in enumerate(frame.records)
+            for f in (r.facts,)
+        ),
+    )
+    _count(db, pack, len(keys))
+    return True
 
 
 def remove(db: sqlite3.Connection, address: Address) -> None:

@@ -1,5 +1,6 @@
 """Writes one pack and its index, and makes an index again from a pack."""
 
+import functools
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
@@ -18,12 +19,13 @@ from stages.store.files import replacing
 _THREADS = min(4, os.cpu_count() or 1)  # zstd lets go of the interpreter while it compresses
 
 
-def write_pack(path: Path, answers: Iterable[tuple[Answer, Facts]]) -> None:
+def write_pack(path: Path, answers: Iterable[tuple[Answer, Facts]], level: int | None = None) -> None:
     """The pack takes its name only once it is durable and has been read back."""
     digests = {}
-    with replacing(path) as partial, writing_index(path) as add_to_index:
+    compress = functools.partial(_compress, level)
+    with replacing(path) as partial, writing_index(path, level) as add_to_index:
         with partial.open("wb") as file, ThreadPoolExecutor(_THREADS) as pool:
-            for frame, digest, records in in_order(pool, _compress, _batches(answers), _THREADS):
+            for frame, digest, records in in_order(pool, compress, _batches(answers), _THREADS):
                 digests[file.tell()] = digest
                 add_to_index(Frame(file.tell(), records))
                 file.write(frame)
@@ -51,9 +53,9 @@ def _batches(answers: Iterable[tuple[Answer, Facts]]) -> Iterator[tuple[bytes, l
         yield bytes(lines), records
 
 
-def _compress(batch: tuple[bytes, list[Indexed]]) -> tuple[bytes, bytes, list[Indexed]]:
+def _compress(level: int | None, batch: tuple[bytes, list[Indexed]]) -> tuple[bytes, bytes, list[Indexed]]:
     lines, records = batch
-    return frames.make_frame(lines), hashlib.sha256(lines).digest(), records
+    return frames.make_frame(lines, level), hashlib.sha256(lines).digest(), records
 
 
 def index_frame(offset: int, content: bytes) -> Frame:
