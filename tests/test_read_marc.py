@@ -64,7 +64,7 @@ def test_the_encodings_give_the_same_instances(real, workspace, one, other, diff
         table = {"kind": "marc", "files": str(real / "marc" / f"{file}.zst"), "tenant": "diku"}
         workspace.configure(collections={name: table})
     workspace.run("extract")
-    workspace.run("load", "--jobs", "1")
+    assert workspace.run("load").exit_code == 0
 
     query = "select legacy_id, body from folio_records where kind = 'instances' and collection = ?"
     first, second = (dict(workspace.query(query, name)) for name in ("one", "other"))

@@ -19,7 +19,7 @@ def is_usable_id(legacy_id: str) -> bool:
 
 def mark_of(body: bytes) -> str:
     """Tells a changed record from the index alone. Field 005 cannot: many systems leave it as it was."""
-    return hashlib.blake2b(body, digest_size=10).hexdigest()
+    return hashlib.sha256(body).hexdigest()[:20]
 
 
 def facts_of(key: str, mark: str) -> Facts:

@@ -27,7 +27,7 @@ def decode(latin1: str) -> str:
 
         text: str = marc8_to_unicode(data, hide_utf8_warnings=True)
     else:
-        text = codecs.charmap_decode(data.translate(None, _NOT_TEXT), "strict", _latin())[0]  # type: ignore[arg-type]
+        text = codecs.charmap_decode(data.translate(None, _NOT_TEXT), "strict", _latin())[0]
         text = _MARKS_FIRST.sub(lambda found: found[2] + found[1], text)
     if "&#x" in text:  # how MARC-8 writes a character that it lacks
         text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), text)

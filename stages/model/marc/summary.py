@@ -1,6 +1,7 @@
 """A MARC record as a collection record, for searching and for links to publications."""
 
 import re
+from urllib.parse import quote
 
 from stages.model.collection_record import RIGHTS_URI, CollectionRecord
 from stages.model.identifiers import parse_doi, parse_isbn
@@ -27,7 +28,7 @@ _PUNCTUATION = " /:;,="
 
 
 def summarise(marc: MarcRecord) -> CollectionRecord:
-    form, level = marc.leader[6:8]
+    form, level = marc.leader[6], marc.leader[7]
     record = CollectionRecord(type=_TEXT_TYPES.get(level, "text") if form == "a" else _TYPES.get(form))
     for tag, indicators, content in marc.fields:
         if tag not in _READ:
@@ -71,6 +72,8 @@ def summarise(marc: MarcRecord) -> CollectionRecord:
                 record.dates.append(date)
     if not record.year and record.dates and (year := _YEAR.search(record.dates[0])):
         record.year = int(year[0])
+    if not record.url and record.dois:
+        record.url = f"https://doi.org/{quote(record.dois[0], safe='/():;')}"
     return record
 
 

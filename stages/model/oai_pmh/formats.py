@@ -18,4 +18,4 @@ _NAMES = {"http://www.loc.gov/mods/v3": "MODS"}
 
 def unreadable(namespace: str) -> str:
     name = _NAMES.get(namespace) or f"in the namespace {namespace[:200]!r}"
-    return f'its metadata is {name}, which Gleanery cannot read. Set metadata_prefix = "oai_dc", or a prefix for MARCXML'
+    return f'its metadata is {name}, which Gleanery cannot read. Set metadata_prefix to "oai_dc" or "marc21"'

@@ -81,10 +81,11 @@ select 'duplicate holdings id', id, 'an earlier holdings record has this 001', n
 ) where nth > 1
 union all
 select 'orphan', iif(id = '', bib, id),
-    cast(kind as text) || iif(bib = '', ' that names no bibliographic record', ' of a record that is not held'), name, at
+    cast(kind as text) || iif(bib = '', ' that names no bibliographic record', ' of ' || bib || ', which is not held'),
+    name, at
 from parts cross join files using (n) where bib not in (select id from owners)
 union all
-select 'not seen', id, 'not in what could be read of the export', '', null from unseen where :in_doubt
+select 'not seen', id, 'not in what could be read of the export', null, null from unseen where :in_doubt
 
 -- name: corrupt_and_unheld
 select count(*) from faults join files using (n)

@@ -10,6 +10,7 @@ from stages.model.problems import Report
 from stages.store import clock, sql
 from stages.store.cache.archive import PACK_RECORDS
 from stages.store.cache.envelope import Answer
+from stages.store.cache.frames import QUICK_LEVEL
 from stages.store.collection_settings import Marc
 from stages.store.entries import Listed
 from stages.store.marc import export
@@ -114,8 +115,11 @@ class _Intake:
             now, pack = clock.now(), chain(some, islice(changes, PACK_RECORDS - len(some)))
             with session.cache.changing():
                 session.cache.archive.add_pack(
-                    (Answer(source, key, _after(latest, now), body), facts_of(key, mark))
-                    for key, body, mark, latest in pack
+                    (
+                        (Answer(source, key, _after(latest, now), body), facts_of(key, mark))
+                        for key, body, mark, latest in pack
+                    ),
+                    QUICK_LEVEL,
                 )
                 kept += session.ledger.value("select records from packs order by id desc")
         return kept

@@ -32,7 +32,7 @@ class Noted(NamedTuple):
     kind: Fault
     record_id: str
     detail: str
-    file: str
+    file: str | None
     offset: int | None
 
     def __str__(self) -> str:
