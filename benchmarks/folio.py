@@ -1,6 +1,7 @@
 """Reading, mapping and writing a MARC catalogue for FOLIO, beside folio_migration_tools."""
 
 import io
+import os
 import resource
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import zstandard
 
 from benchmarks.measure import SHARED, gleanery, show
 
-COPIES = 10
+COPIES = 30
+_THEIR_COPIES = 5  # the copies differ only in their ids, and its start-up is not counted
 _EXPECTED = {"instances": 2000, "holdings": 2170, "items": 2903}  # in each copy
 _SERIAL = b"@#@#"
 _YARDSTICK = Path(__file__).parents[1] / "build" / "folio_migration_tools"
@@ -97,6 +99,18 @@ def run(scratch: Path) -> None:
     if not (SHARED / "real" / "marc").is_dir():
         print("  skipped: the recorded MARC records are absent")
         return
+    if not hasattr(os, "sched_setaffinity"):
+        _compare(scratch)
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})  # all three on one core
+    try:
+        _compare(scratch)
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def _compare(scratch: Path) -> None:
     workspace, records = drafted_workspace(scratch, COPIES), COPIES * _EXPECTED["instances"]
     passes = {}
     for name, commands in (
@@ -109,7 +123,9 @@ def run(scratch: Path) -> None:
             show(f"{name}: {command}, {records:,} bibs with holdings and items", seconds, "CPU s")
         passes[name] = records / sum(spent.values())
         show(f"{name}, bibs a CPU second", passes[name])
-    bare, theirs = _pymarc_rate(workspace), _their_rate(workspace, records)
+    (sample := scratch / "sample").mkdir()
+    make_workspace(sample, _THEIR_COPIES)
+    bare, theirs = _pymarc_rate(sample), _their_rate(sample, _THEIR_COPIES * _EXPECTED["instances"])
     show("bare pymarc read, bibs a CPU second", bare)
     if theirs:
         show("folio_migration_tools (instances only), bibs a CPU second", theirs)

@@ -53,6 +53,11 @@ rows = {
     )
     for name in TABLES.values()
 }
+# It stops at a subject source that the tenant lacks, or that has no code.
+rows["/subject-sources"] = [{"code": "", **row} for row in rows["/subject-sources"]] + [
+    {"id": rows["/subject-sources"][0]["id"], "name": code, "code": code}
+    for code in ("fast", "rbprov", "rbgenr", "larpcal", "lcgft", "gsafd")
+]
 objects = {
     "/mapping-rules/marc-bib": read_json(recorded / "mapping-rules/marc_bib_rules.json"),
     "/hrid-settings-storage/hrid-settings": {

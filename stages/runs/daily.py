@@ -6,6 +6,7 @@ from contextlib import closing
 
 from stages.extract.stage import Extract
 from stages.fetch.stage import Fetch
+from stages.load.folio.mapping import check_mappings
 from stages.model.errors import GleaneryError, SettingsError, is_disk_full
 from stages.model.problems import Report
 from stages.model.selection import Selection
@@ -34,6 +35,7 @@ def require_scope(session: Session) -> None:
 def daily(run: Run) -> None:
     session, everything = run.session, Selection()
     require_scope(session)
+    check_mappings(session)
     for name in ("extract", "fetch"):
         run.note(f"{name} broke off", Report())
     with closing(Services(session)) as services:

@@ -66,6 +66,15 @@ def compile_mapping(session: Session, name: str, settings: Any) -> FolioMapping:
     return FolioMapping.of(contents)
 
 
+def check_mappings(session: Session) -> None:
+    """So that a slip in a sheet shows before hours of harvesting, not after."""
+    for name, settings in session.settings.collections.items():
+        if getattr(settings, "tenant", None):
+            sheets = Sheets.of(session.workspace, name, settings)
+            for sheet in RULE_SHEETS:
+                read_rules(sheets, sheet)
+
+
 def _names(reference: Reference) -> Names:
     names = {table: {name.casefold(): name for name in fixed} for table, fixed in FIXED_TABLES.items()}
     for endpoint, rows in reference.items():
@@ -123,7 +132,7 @@ def _checked_rules(
                 raise SettingsError(f"{place}: the {rule.property}{tag} also need a row for {needed}.")
     filled = {rule.property for rule in rules if rule.kind == sheet}
     # An empty holdings or items sheet says that there are none, unless the settings name a file of them.
-    if (rules or sheet == "instances" or getattr(settings, sheet, ())) and (
+    if (rules or sheet == "instances" or getattr(settings, sheet, False)) and (
         absent := [each for each in REQUIRED[sheet] if each not in filled]
     ):
         file = sheets.own(sheet) or sheets.folder / sheet

@@ -7,7 +7,7 @@ from typing import Any
 from stages.load.folio import functions
 from stages.load.folio.functions import Step, UnusableError
 from stages.load.folio.mapping import Contents
-from stages.load.folio.properties import MOMENT
+from stages.load.folio.properties import MOMENT, TEXT
 from stages.load.folio.rules import Call, Rule
 from stages.load.folio.values import converter
 from stages.model.collection_record import Finding
@@ -15,6 +15,7 @@ from stages.model.collection_record import Finding
 Subfields = Sequence[tuple[str, str]]
 Reader = Callable[[Any], Any]  # from a field's content to a value, or None
 ANY_OTHER = "*"
+_MOST_REMEMBERED = 2000
 
 
 class Readers:
@@ -37,7 +38,28 @@ class Readers:
             every = self.every(rule, indicators, is_item=is_item)
             return lambda content: values[0] if (values := every(content)) else None
         select, calls = self._selector(rule, indicators, is_item)
-        return self._cleaned(select, self._steps(calls, indicators) + self._ending(rule))
+        steps = self._steps(calls, indicators) + self._ending(rule)
+        if not steps:
+            return lambda content: select(content) or None
+        if rule.positions or (is_item and (rule.holds != TEXT or rule.value)):
+            return self._remembering(select, self._cleaned(str, steps))
+        return self._cleaned(select, steps)
+
+    def _remembering(self, select: Callable[[Any], str], clean: Reader) -> Reader:
+        """For coded values, of which there are few. One that left a finding is read again each time."""
+        known: dict[str, Any] = {}
+        most = 0 if self.timings is not None or self.looked_up is not None else _MOST_REMEMBERED
+
+        def read(content: Any) -> Any:
+            if (text := select(content) or "") in known:
+                return known[text]
+            before = len(self.findings)
+            value = clean(text)
+            if len(known) < most and len(self.findings) == before:
+                known[text] = value
+            return value
+
+        return read
 
     def every(self, rule: Rule, indicators: str, *, is_item: bool) -> Callable[[Any], list[Any]]:
         """Gives all the values, for a rule that `is_multiple`."""
@@ -61,6 +83,8 @@ class Readers:
             return values
 
         def each(content: Subfields) -> list[Any]:
+            if len(content) == 1:
+                return values(content) if content[0][0] in codes else []
             runs: list[list[tuple[str, str]]] = []
             is_open = False
             for subfield in content:
