@@ -172,6 +172,13 @@ def test_a_workbook_is_read_and_never_rewritten(workspace, tmp_path):
     assert mapped(workspace, "instances")["b1"]["title"] == "123"
 
 
+def test_a_sheet_saved_with_decomposed_accents_still_matches(workspace):
+    start(workspace, "b1,i1,CAF\u00c9,BOOK,,\n")
+    workspace.write(f"{SHEETS}/location-map.csv", "legacy,folio\nCAFE\u0301,CAFE\u0301\n")
+
+    assert set(mapped(workspace, "items")) == {"i1"}
+
+
 def test_renaming_a_location_changes_no_uuid(workspace):
     start(workspace)
     before = mapped(workspace, "holdings")

@@ -20,7 +20,7 @@ from stages.store.collection_settings import Collection
 from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
-_RECORDS_A_TASK = 2000
+_RECORDS_A_TASK = 500  # more make a worker large when each has FOLIO records
 
 
 class Reader(Protocol):

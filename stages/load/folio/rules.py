@@ -61,7 +61,7 @@ def _rule(row: Row, path: str, kind: str, is_list: bool, holds: str, sheet: str)
         column_name(each) for each in row["column"].split("+") if each.strip() and sheet == "items"
     )
     codes, followers, positions = _source(row["subfields"], tags, has_value=bool(value))
-    calls = _calls(row["functions"])
+    calls = _calls(unguarded(row["functions"]))
     if not (codes or positions or columns):
         if not value:
             raise ValueError("name the subfields to read, or give a value.")
@@ -75,7 +75,7 @@ def _rule(row: Row, path: str, kind: str, is_list: bool, holds: str, sheet: str)
         raise ValueError("split must come last, and fill a list of plain values such as languages.")
     indicators = _indicator(row["ind1"]), _indicator(row["ind2"])
     source = tags, indicators, codes, followers, positions, columns
-    return Rule(kind, *source, name, part, is_list, holds, calls, value, row["group"].casefold())
+    return Rule(kind, *source, name, part, is_list, holds, calls, value, unguarded(row["group"]).casefold())
 
 
 def _tags(cell: str) -> frozenset[str]:
@@ -90,7 +90,7 @@ def _tags(cell: str) -> frozenset[str]:
 
 
 def _indicator(cell: str) -> str:
-    if not re.fullmatch(r"\*|[0-9a-z_#\\ ,]*", cell):
+    if not re.fullmatch(r"\*|[0-9_#\\ ,]*", cell):
         raise ValueError(f"{cell!r} is not an indicator. List its digits, with _ for a blank; empty is any.")
     return re.sub(r"[_#\\]", " ", re.sub("[ ,*]", "", cell))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from stages.model.errors import SettingsError
 from stages.store.tables import Row, read_table
@@ -79,6 +80,8 @@ def guarded(text: str) -> str:
 
 
 def unguarded(cell: str) -> str:
+    """Its text, in NFC like the records that it is compared with."""
+    cell = normalize("NFC", cell)
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
 
 
