@@ -108,3 +108,19 @@ def test_a_miss_is_asked_for_after_a_week_and_then_less_often(workspace, crossre
         asked += [day] if openalex.log.requests(containing=doi) else []
 
     assert asked == [0, 7, 21, 49]
+
+
+def test_a_journal_that_suddenly_lists_nothing_is_not_believed(workspace, crossref):
+    journal = crossref.journal("9990-1013", works=6)
+    workspace.run("daily")
+    before = workspace.dump()
+    records = [crossref.record(doi) for doi in journal.dois]
+    for doi in list(journal.dois):
+        crossref.remove(doi)
+
+    assert [workspace.run("daily").exit_code for _ in range(2)] == [3, 3]
+
+    for record in records:
+        crossref.add(record)
+    assert workspace.run("daily").exit_code == 0
+    assert workspace.dump() == before

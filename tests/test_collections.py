@@ -177,3 +177,19 @@ def test_the_sandboxs_library_links_to_its_invented_publications(workspace, sand
     daily(workspace)
 
     assert workspace.count("collection_links") == 5
+
+
+def test_one_collections_shortfall_can_be_accepted_alone(workspace, oai):
+    oai.fill(2, ["a"])
+    collect(workspace, oai, "a", set="a")
+    collect(workspace, oai, "b", set="a")
+    daily(workspace, 0)
+    for name in "ab":
+        workspace.query(
+            "update enrich_collection_coverage set missing = 1, status = 'incomplete' where scope = ?", name
+        )
+    daily(workspace, 3)
+
+    workspace.run("accept", "--collection", "a")
+
+    assert [line.partition(":")[0] for line in daily(workspace, 3).splitlines() if "accept" in line] == ["b"]

@@ -46,16 +46,18 @@ def status(invocation: Invocation, as_json: bool) -> None:
 
 @click.command()
 @click.option("--journal", "journals", multiple=True, metavar="ISSN", help="Only this journal's shortfall.")
+@click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only this collection's.")
 @quiet_option
 @pass_invocation
-def accept(invocation: Invocation, journals: tuple[str, ...]) -> None:
+def accept(invocation: Invocation, journals: tuple[str, ...], collections: tuple[str, ...]) -> None:
     """Stop alerting on the last run's shortfalls, until they grow.
 
     Example: gleanery accept --journal 9990-1013
     """
+    from stages.model.selection import Selection
     from stages.runs.accept import accept_shortfalls
 
-    accepted = accept_shortfalls(invocation.workspace, journals)
+    accepted = accept_shortfalls(invocation.workspace, Selection(journals=journals, collections=collections))
     if not invocation.quiet:
         click.echo(
             "\n".join(f"Accepted: {each.message}" for each in accepted) or "There is no shortfall to accept."

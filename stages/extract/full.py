@@ -13,6 +13,7 @@ from stages.store.entries import Proof
 _WALKS = 3  # while the source keeps dropping records in mid-walk
 _WALKS_A_YEAR = 2
 _DEPOSIT_WINDOWS = 48
+_TOO_MANY_TO_VANISH = 5
 _FIRST_DEPOSIT = "2000-01-01"
 
 
@@ -117,6 +118,9 @@ class FullListing:
 
     def _conclude(self, is_whole: bool, keys: set[str], total: int, day: str) -> Proof:
         now, earlier = clock.now(), self._earlier
+        # A journal does not lose everything overnight; an index that is being rebuilt does.
+        if not total and (known := self._listing.known_count()) >= _TOO_MANY_TO_VANISH:
+            return Proof("", State.UNPROVEN, now, through=earlier.through if earlier else None, off_by=known)
         if is_whole:
             self._listing.delist_all_but(keys)
             empty_days = 0 if total else 1
