@@ -8,6 +8,7 @@ from stages.commands import bulk, rebuild, stages, upkeep, workspace
 from stages.commands.backup import backup
 from stages.commands.export import export
 from stages.commands.folio import folio
+from stages.commands.news import news, plan
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.commands.why import why
 from stages.sandbox.command import sandbox
@@ -23,6 +24,8 @@ from stages.sandbox.command import sandbox
         bulk.import_,
         rebuild.rebuild,
         why,
+        news,
+        plan,
         backup,
         export,
         folio,

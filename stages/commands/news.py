@@ -1,0 +1,64 @@
+"""`gleanery news` and `gleanery plan`."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from stages.commands.shared import Invocation, pass_invocation, quiet_option
+
+if TYPE_CHECKING:
+    from stages.runs.run import Run
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+def _moment(_: click.Context, __: click.Parameter, typed: str | None) -> str | None:
+    from stages.model.moments import moment
+
+    if typed is None:
+        return None
+    try:
+        at = datetime.fromisoformat(typed)
+        return moment(at.replace(tzinfo=at.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        raise click.BadParameter("write a date like 2026-03-01, or a time like 2026-03-01T06:00.") from None
+
+
+@click.command()
+@click.option("--since", metavar="DATE", callback=_moment, help="In UTC. Default: when the last daily run began.")
+@click.option("--limit", type=click.IntRange(0, 10**9), default=20, show_default=True, help="Works in each list.")
+@json_option
+@quiet_option
+@pass_invocation
+def news(invocation: Invocation, since: str | None, limit: int, as_json: bool) -> None:
+    """List what is new, corrected or retracted.
+
+    Example: gleanery news --since 2026-03-01
+    """
+    from stages.outputs.news.text import describe
+    from stages.runs.news import read_news
+
+    found = read_news(invocation.workspace, since=since, limit=limit)
+    click.echo(json.dumps(asdict(found), indent=2) if as_json else "\n".join(describe(found)))
+
+
+@click.command()
+@json_option
+@quiet_option
+@pass_invocation
+def plan(invocation: Invocation, as_json: bool) -> None:
+    """Estimate what is left to harvest, from counts alone.
+
+    Example: gleanery plan
+    """
+    from stages.outputs.plan.text import describe
+    from stages.runs.plan import make_plan
+
+    def work(run: "Run") -> None:
+        made = make_plan(run)
+        click.echo(json.dumps(asdict(made), indent=2) if as_json else "\n".join(describe(made)))
+
+    invocation.perform("plan", work)
