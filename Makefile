@@ -1,13 +1,16 @@
 # The checkout is a workspace too: its stage targets are in the included file.
 include stages/store/templates/workspace.mk
 
-.PHONY: demo test lint bench venv venv-dev
+.PHONY: docs demo test lint bench venv venv-dev
 
 # With GLEANERY given, the stages need no environment of their own.
-daily extract worklist fetch load enrich status accept archive rebuild verify backup: | $(if $(GLEANERY),,venv)
+daily extract worklist fetch load enrich status accept archive rebuild verify backup report: | $(if $(GLEANERY),,venv)
 
 demo: venv ## Harvest an invented discipline offline, in build/demo
 	@.venv/bin/python scripts/demo.py
+
+docs: venv ## Write docs/tables.md from the schema
+	@.venv/bin/python scripts/make_docs.py
 
 test: venv-dev ## Run the tests
 	@.venv/bin/python -m pytest -n auto $(ARGS)

@@ -63,7 +63,10 @@ def main() -> int:
         for title, query in VIEWS.items():
             heading(title)
             show(connection.execute(query))
-    print(f"\nThe database is {database}. Everything in it is invented.")
+    heading("make report")
+    status = subprocess.call(["make", "report"], cwd=WORKSPACE, env=environment) or status
+    print(f"\nOpen {WORKSPACE / 'report.html'} in a browser.")
+    print(f"The database is {database}. Everything in it is invented.")
     return status
 
 

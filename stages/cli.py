@@ -9,6 +9,7 @@ from stages.commands.backup import backup
 from stages.commands.export import export
 from stages.commands.folio import folio
 from stages.commands.news import news, plan
+from stages.commands.report import browse, report
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.commands.why import why
 from stages.sandbox.command import sandbox
@@ -28,6 +29,8 @@ from stages.sandbox.command import sandbox
         plan,
         backup,
         export,
+        report,
+        browse,
         folio,
         sandbox,
     ],

@@ -17,7 +17,7 @@ def init_workspace(root: Path) -> list[Path]:
         "Makefile": _installed_at(root) + _template("workspace.mk"),
         SETTINGS_FILE: _template(SETTINGS_FILE),
         DEFAULT_LISTS["journals"]: "issn,eissn,title\n",
-        ".gitignore": "".join(f"/{folder}/\n" for folder in _DATA_FOLDERS) + ".env\n",
+        ".gitignore": "".join(f"/{folder}/\n" for folder in _DATA_FOLDERS) + "/report.html\n.env\n",
     }
     created = []
     try:

@@ -4,7 +4,7 @@
 ARGS =
 
 .DEFAULT_GOAL := help
-.PHONY: help daily extract worklist fetch load enrich status accept archive rebuild verify backup
+.PHONY: help daily extract worklist fetch load enrich status accept archive rebuild verify backup report
 # One process at a time may hold a workspace, so -j has nothing to run side by side.
 .NOTPARALLEL:
 
@@ -28,6 +28,9 @@ enrich: load ## Derive citation links and coverage
 
 status: ## Say what is held, missing, failing and spent
 	@$(gleanery) status $(ARGS)
+
+report: ## Write report.html: how complete the corpus is, and what it holds
+	@$(gleanery) $(quiet) report $(ARGS)
 
 accept: ## Acknowledge a lasting shortfall at its present size
 	@$(gleanery) accept $(ARGS)

@@ -1,0 +1,35 @@
+"""Write docs/tables.md from the schema's comments and the saved queries."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from stages.outputs.reference import queries, tables
+
+PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
+OPENING = """\
+<!-- Written by `make docs` from stages/store/schema/views.sql and stages/outputs/reference/queries.sql. -->
+# Tables
+
+`state/corpus.db` is an SQLite database. Open it with `sqlite3 -readonly`, from pandas or R, or with
+[`gleanery browse`](report.md#browsing). The views on this page are its public interface. Tables named
+`load_*` and `enrich_*` are private, and may change. [Ten useful queries](#useful-queries) end the page.
+"""
+
+
+def blocks() -> Iterator[str]:
+    yield OPENING
+    yield " · ".join(f"[{table.name}](#{table.name})" for table in tables()) + "\n"
+    for table in tables():
+        rows = "".join(f"| `{name}` | {text} |\n" for name, text in table.columns.items())
+        yield f"## {table.name}\n\n{table.description}\n\n| Column | Meaning |\n|---|---|\n{rows}"
+    yield "## Useful queries\n\n`gleanery browse` offers these as saved queries.\n"
+    for query in queries():
+        yield f"### {query.title}\n\n```sql\n{query.sql};\n```\n"
+
+
+def page() -> str:
+    return "\n".join(blocks())
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -1,0 +1,1 @@
+"""`gleanery browse`: the corpus in Datasette, which is an extra."""

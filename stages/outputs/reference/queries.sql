@@ -1,0 +1,70 @@
+-- Shown in docs/tables.md and saved in `gleanery browse`. Each has a name, a title and a closing semicolon.
+
+-- name: gaps
+-- Journals and years that are not complete
+select scope, title, year, listed, held, missing, status
+from coverage where status != 'complete'
+order by missing desc, scope, year;
+
+-- name: most_cited
+-- The publications most cited within the corpus
+select id, title, names, year, cited_by
+from publications where cited_by > 0
+order by cited_by desc, id limit 100;
+
+-- name: most_cited_missing
+-- The most cited works that are not held
+select target, cited_by from missing_cited
+order by cited_by desc, target limit 100;
+
+-- name: citing_retracted
+-- Publications that cite a retracted one
+select citing.id, citing.title, citing.year, retracted.id as retracted_id, retracted.title as retracted_title
+from publications as retracted
+join citations on cited_id = retracted.id
+join publications as citing on citing.id = citing_id
+where retracted.is_retracted
+order by citing.year desc, citing.id;
+
+-- name: open_access_by_year
+-- Output and open access, year by year
+select year, count(*) as publications, count(is_open_access) as access_known,
+    round(100 * avg(is_open_access), 1) as percent_open_of_known
+from publications where in_scope and year is not null
+group by year order by year;
+
+-- name: prolific_authors
+-- The authors with most publications, told apart by ORCID or OpenAlex id
+select person_id, max(coalesce(given || ' ', '') || family) as name, count(distinct publication_id) as publications
+from contributors where role = 'author' and person_id is not null
+group by person_id order by publications desc, person_id limit 100;
+
+-- name: leading_topics
+-- The commonest primary topics, and when they were written about
+select topics.name as topic, count(*) as publications, min(year) as first_year, max(year) as last_year
+from topics join publications on id = publication_id
+where position = 1 and in_scope
+group by topic order by publications desc, topic limit 100;
+
+-- name: journal_to_journal
+-- Which journals cite which
+select citing.container_title as citing_journal, cited.container_title as cited_journal, count(*) as citations
+from citations
+join publications as citing on citing.id = citing_id
+join publications as cited on cited.id = cited_id
+where citing.type = 'journal-article' and cited.type = 'journal-article'
+group by 1, 2 order by citations desc, 1, 2 limit 100;
+
+-- name: books_with_chapters
+-- Books, with the number of their chapters that are held
+select book.id, book.title, book.year, count(*) as chapters
+from publications as chapter join publications as book on book.id = chapter.container_id
+group by book.id order by chapters desc, book.id;
+
+-- name: books_the_library_lacks
+-- Books in the corpus that no library collection holds
+select id, title, names, year, cited_by
+from publications
+where type in ('book', 'monograph', 'edited-book', 'reference-book')
+    and id not in (select publication_id from collection_links where status = 'present')
+order by cited_by desc, id;

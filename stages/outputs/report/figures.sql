@@ -1,0 +1,50 @@
+-- These read the storage tables: the public views would compute columns that no figure needs.
+
+-- name: census
+select year, sources, count(*) as publications, sum(abstract is not null) as with_abstract
+from load_publications group by year, sources
+
+-- name: isbns
+select count(*) as whole, coalesce(sum(
+    exists (select 1 from load_identifiers where n = p.n and scheme = 'isbn') or exists (
+        select 1 from enrich_containers as c cross join load_identifiers as i on i.n = c.book and i.scheme = 'isbn'
+        where c.n = p.n
+    )
+), 0) as part
+from load_publications as p
+where type in (
+    'book-chapter', 'book-section', 'book-part', 'book-track', 'reference-entry', 'other',
+    'book', 'monograph', 'edited-book', 'reference-book'
+) and +type != 'other'
+
+-- name: citations
+-- As `citations` counts them. Held identifiers are far fewer than references, so they lead the join.
+select (select count(*) from enrich_links) as resolved,
+    (select count(*) from load_cites where is_preferred) - (
+        select count(*) from (
+            select distinct value from load_identifiers where value glob '10.*'
+            union all select distinct value from load_identifiers where value glob 'W*'
+        ) cross join load_cites on target = value and is_preferred = 1
+    ) as unresolved
+
+-- name: wanted
+select target, votes, (
+    select coalesce(json_extract(r.value, '$.t'), json_extract(r.value, '$.x')) as words
+    from (select n from load_cites where target = w.target limit 5) cross join load_details using (n), json_each(refs) as r
+    where json_extract(r.value, '$.d') = w.target and words is not null
+) as cited_as
+from (select * from enrich_wanted order by votes desc, target limit 10) as w
+
+-- name: retracted
+select id, doi, title, year, (select count(*) from enrich_links where cited = p.n) as cited_by,
+    count(*) over () as total
+from load_publications as p
+where coalesce(is_retracted, id in (select target from load_relations where type = 'updates:retraction'))
+order by cited_by desc, id limit 10
+
+-- name: runs
+select command, started, exit_status, round((julianday(ended) - julianday(started)) * 86400) as seconds
+from runs order by id desc limit 10
+
+-- name: spend
+select day, sum(credits) as credits from spend group by day having sum(credits) order by day desc limit 7
