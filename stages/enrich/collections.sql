@@ -4,10 +4,10 @@ insert into enrich_record_search (enrich_record_search) values ('rebuild');
 
 -- name: changed
 create temp table stale_collections as select scope as name from load_stale_scopes;
-insert into enrich_record_search (enrich_record_search, rowid, title, creators, description)
-select 'delete', m, title, creators, description from load_removed_records order by m;
-insert into enrich_record_search (rowid, title, creators, description)
-select m, title, creators, description from load_records
+insert into enrich_record_search (enrich_record_search, rowid, title, creators, description, contributors)
+select 'delete', m, title, creators, description, contributors from load_removed_records order by m;
+insert into enrich_record_search (rowid, title, creators, description, contributors)
+select m, title, creators, description, contributors from load_records
 where m > coalesce((select value from enrich_state where name = 'last_m'), 0);
 
 -- name: finish

@@ -45,7 +45,7 @@ order by place, s.rowid
 create temp table gone_records as
 select m from load_records where (unit, record_id) in (select unit, key from plan.shelved);
 insert into load_removed_records
-select m, title, creators, description from load_records where m in gone_records and m <= :enriched;
+select m, title, creators, description, contributors from load_records where m in gone_records and m <= :enriched;
 delete from load_records where m in gone_records;
 delete from load_deliverables where m in gone_records;
 delete from load_record_identifiers where m in gone_records;

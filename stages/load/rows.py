@@ -42,8 +42,7 @@ def _json(value: object) -> str | None:
 
 
 def _names(people: Sequence[Contributor]) -> str | None:
-    shown = [person for person in people if person.role == "author"] or people
-    return "; ".join([f"{p.family}, {p.given}" if p.given else p.family for p in shown]) or None
+    return "; ".join([f"{p.family}, {p.given}" if p.given else p.family for p in people]) or None
 
 
 class Rows:
@@ -60,12 +59,15 @@ class Rows:
         sources = ",".join(dict.fromkeys([part.source for part in parts]))
         # Null leaves it to any notice that is held; only the user can say no.
         is_retracted = r.is_retracted or (False if borrowed.get("is_retracted") == "corrections" else None)
+        authors = [person for person in r.contributors if person.role == "author"]
+        others = [person for person in r.contributors if person.role != "author"]
         rows["load_publications"].append((
             n, home, doi, sources, r.type, int(r.date[:4]) if r.date else None,
-            is_retracted, r.is_open_access, r.date, r.online_date, r.title, _names(r.contributors),
+            is_retracted, r.is_open_access, r.date, r.online_date, r.title, _names(authors or others),
             r.container_title, r.series, r.volume, r.issue, r.pages, r.article_number,
             r.publisher, r.publisher_place, r.edition, r.language, r.url,
-            r.open_access_status, r.open_access_url, r.contributors_cut, _json(borrowed), r.abstract,
+            r.open_access_status, r.open_access_url, r.contributors_cut, _json(borrowed),
+            _names(others) if authors and others else None, r.abstract,
         ))  # fmt: skip
         if r.subjects or r.licences or r.funders or r.references:
             rows["load_details"].append((n, _json(r.subjects), r.licences, r.funders, r.references))

@@ -26,3 +26,4 @@ create index load_record_identifiers_by_value on load_record_identifiers (value)
 create index load_deliverables_by_record on load_deliverables (m);
 create index load_deliverables_by_id on load_deliverables (kind, id);
 create index load_deliverables_by_legacy_id on load_deliverables (legacy_id);
+create index load_publications_retracted on load_publications (n) where is_retracted;

@@ -5,7 +5,8 @@ create table load_publications (
     is_retracted integer, is_open_access integer, date text, online_date text, title text, names text,
     container_title text, series text, volume text, issue text, pages text, article_number text,
     publisher text, publisher_place text, edition text, language text, url text,
-    open_access_status text, open_access_url text, contributors_cut integer, borrowed text, abstract text
+    open_access_status text, open_access_url text, contributors_cut integer, borrowed text,
+    other_names text, abstract text
 );
 -- Lists that are only read whole, as JSON, apart so that a scan of the publications does not read them.
 create table load_details (n integer primary key, subjects text, licences text, funders text, refs text);

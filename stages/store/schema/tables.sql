@@ -21,7 +21,7 @@ create table load_acquired (key text primary key, reason text not null) without 
 create table load_misses (key text, source text, primary key (key, source)) without rowid;
 
 -- What changed since enrich last ran. Load clears these once enrich has caught up.
-create table load_removed (n integer primary key, title text, names text, abstract text);
+create table load_removed (n integer primary key, title text, names text, abstract text, other_names text);
 create table load_touched (key text primary key) without rowid;
 create table load_stale_targets (target text primary key) without rowid;
 create table load_stale_years (unit text, year integer);
@@ -31,7 +31,8 @@ create table load_stale_scopes (scope text primary key) without rowid;
 create table load_deferred (home text primary key) without rowid;
 
 create virtual table enrich_search using fts5 (
-    title, names, abstract, content = load_publications, content_rowid = n, tokenize = 'unicode61 remove_diacritics 2'
+    title, names, abstract, other_names,
+    content = load_publications, content_rowid = n, tokenize = 'unicode61 remove_diacritics 2'
 );
 create table enrich_state (name text primary key, value) without rowid;
 create table enrich_links (citing integer, cited integer, primary key (citing, cited)) without rowid;
@@ -53,10 +54,11 @@ create table load_collections (
     mapping text not null
 ) without rowid;
 create table load_waiting_records (source text, key text);
-create table load_removed_records (m integer primary key, title text, creators text, description text);
+create table load_removed_records (m integer primary key, title text, creators text, description text, contributors text);
 create table enrich_collection_coverage (
     scope text primary key, listed integer not null, held integer not null, missing integer not null, status text not null
 ) without rowid;
 create virtual table enrich_record_search using fts5 (
-    title, creators, description, content = load_records, content_rowid = m, tokenize = 'unicode61 remove_diacritics 2'
+    title, creators, description, contributors,
+    content = load_records, content_rowid = m, tokenize = 'unicode61 remove_diacritics 2'
 );
