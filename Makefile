@@ -4,7 +4,7 @@ include stages/store/templates/workspace.mk
 .PHONY: docs demo test lint bench venv venv-dev
 
 # With GLEANERY given, the stages need no environment of their own.
-daily extract worklist fetch load enrich status accept archive rebuild verify backup report: | $(if $(GLEANERY),,venv)
+daily extract worklist fetch load enrich status accept archive rebuild verify backup report export: | $(if $(GLEANERY),,venv)
 
 demo: venv ## Harvest an invented discipline offline, in build/demo
 	@.venv/bin/python scripts/demo.py

@@ -10,6 +10,7 @@ from stages.commands.export import export
 from stages.commands.folio import folio
 from stages.commands.news import news, plan
 from stages.commands.report import browse, report
+from stages.commands.search import search
 from stages.commands.shared import Commands, Invocation, pass_invocation, quiet_option
 from stages.commands.why import why
 from stages.sandbox.command import sandbox
@@ -28,6 +29,7 @@ from stages.sandbox.command import sandbox
         news,
         plan,
         backup,
+        search,
         export,
         report,
         browse,

@@ -39,10 +39,13 @@ def require_space(folder: Path, needed: int, what: str) -> None:
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Give a path to write to, which takes the target's place only once it is whole."""
+def replacing(target: Path, *, unlocked: bool = False) -> Iterator[Path]:
+    """Give a path to write to, which takes the target's place only once it is whole.
+
+    Without the workspace's lock another process may have the same target, so each gets its own path.
+    """
     make_folder(target.parent)
-    partial = target.with_name(target.name + PARTIAL)
+    partial = target.with_name(target.name + (f".{os.getpid()}" if unlocked else "") + PARTIAL)
     try:
         yield partial
         sync(partial)

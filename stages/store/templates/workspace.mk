@@ -4,7 +4,7 @@
 ARGS =
 
 .DEFAULT_GOAL := help
-.PHONY: help daily extract worklist fetch load enrich status accept archive rebuild verify backup report
+.PHONY: help daily extract worklist fetch load enrich status accept archive rebuild verify backup report export
 # One process at a time may hold a workspace, so -j has nothing to run side by side.
 .NOTPARALLEL:
 
@@ -48,6 +48,12 @@ export DEST
 backup: ## Copy all that cannot be derived: make backup DEST=/mnt/disk/gleanery
 	@[ -n "$$DEST" ] || { echo "Say where to: make backup DEST=/mnt/disk/gleanery" >&2; exit 2; }
 	@$(gleanery) $(quiet) backup $(ARGS) -- "$$DEST"
+
+# Never up to date, so a failed export is always tried again.
+export OUTPUT FORMAT
+export: ## Write the corpus to a file: make export OUTPUT=corpus.bib
+	@[ -n "$$OUTPUT" ] || { echo "Say where to: make export OUTPUT=corpus.bib" >&2; exit 2; }
+	@$(gleanery) $(quiet) export --output "$$OUTPUT" $${FORMAT:+--format "$$FORMAT"} $(ARGS)
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -1,0 +1,1 @@
+"""`gleanery export`: a module for each format, and the writing of a file whole."""

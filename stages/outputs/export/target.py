@@ -1,0 +1,39 @@
+"""Where an export goes."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from stages.model.errors import SettingsError
+from stages.outputs.terminal import printable
+from stages.store.files import replacing
+from stages.store.workspace import Workspace
+
+
+def refuse_data_folders(workspace: Workspace, target: Path) -> None:
+    for folder in (workspace.cache, workspace.manifests, workspace.state, workspace.archive):
+        if target.resolve().is_relative_to(folder.resolve()):
+            raise SettingsError(
+                f"--output {target} is inside {folder.name}/, which holds the workspace's data. Choose another place."
+            )
+
+
+@contextmanager
+def opened(target: Path | None) -> Iterator[BinaryIO]:
+    """None is standard output."""
+    if target is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif target.exists() and not target.is_file():
+        raise SettingsError(f"--output {target} is not a file. Name one, or `-` for standard output.")
+    else:
+        with replacing(target.resolve(), unlocked=True) as partial, partial.open("wb", 2**20) as file:
+            yield file
+
+
+def write_text(pieces: Iterable[str], file: BinaryIO) -> None:
+    if file.isatty():
+        pieces = ("\n".join(map(printable, piece.replace("\r\n", "\n").split("\n"))) for piece in pieces)
+    file.writelines(piece.encode() for piece in pieces)

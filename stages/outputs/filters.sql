@@ -1,0 +1,76 @@
+-- Conditions on `p`, a publication or a collection's record. `?` stands for the filter's one value.
+
+-- name: year
+p.year between json_extract(?, '$[0]') and json_extract(?, '$[1]')
+
+-- name: type
+lower(p.type) in (select lower(value) from json_each(?))
+
+-- name: numbers_of_issn
+select ?1 union select unit from load_units where scope in (select scope from load_units where unit = ?1)
+
+-- name: numbers_of_title
+select unit from load_scopes cross join load_units using (scope) where kind = 'journal' and folded(title) = ?
+
+-- name: identified
+p.n in (select n from load_identifiers where value in (select value from json_each(?)))
+
+-- name: container
+folded(p.container_title) = ?
+
+-- name: orcid
+p.n in (select n from load_contributors where orcid = ?)
+
+-- name: contributor
+exists (select 1 from load_contributors where n = p.n and is_named(family || ' ' || coalesce(given, ''), ?))
+
+-- name: creator
+(exists (select 1 from json_each(p.creators) where is_named(value, ?))
+    or exists (select 1 from json_each(p.contributors) where is_named(value, ?)))
+
+-- name: retracted
+p.n in (
+    select n from load_publications where is_retracted
+    union all
+    select w.n from load_relations as r cross join load_publications as w on w.id = r.target
+    where r.type = 'updates:retraction' and w.is_retracted is null
+)
+
+-- name: in_scope
+exists (select 1 from load_standing where n = p.n and scope is not null)
+
+-- name: scope
+-- A publication stands in one scope, though several may list it.
+p.n in (
+    select n from load_standing where scope = ?
+    union all
+    select i.n from load_units as u cross join load_listed as l using (unit)
+    cross join load_identifiers as i on i.value = l.key where u.scope = ?
+)
+
+-- name: holders
+-- An ISBN names the book, not the chapters that carry it too.
+select p.n from load_identifiers as i cross join load_publications as p using (n)
+where i.value = ?1 and (i.scheme != 'isbn' or p.type in ('book', 'monograph', 'edited-book', 'reference-book'))
+union select n from load_publications where id in (?1, (select home from load_merges where subject = ?1))
+
+-- name: cites_unheld
+p.n in (select n from load_cites where target = ?)
+
+-- name: cites
+p.n in (
+    select c.n from json_each(?) as held cross join load_identifiers as i on i.n = held.value
+    cross join load_cites as c on c.target = i.value where c.n != i.n
+)
+
+-- name: cited_by
+p.n in (
+    select i.n from json_each(?) as held cross join load_cites as c on c.n = held.value
+    cross join load_identifiers as i on i.value = c.target where c.n != i.n
+)
+
+-- name: collections
+select unit from load_collections where name = ?1 or substr(name, 1, length(?1) + 1) = ?1 || '/'
+
+-- name: collection
+p.unit in (select value from json_each(?))
