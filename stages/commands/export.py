@@ -42,7 +42,9 @@ FORMATS = {
 @filter_options
 @quiet_option
 @pass_invocation
-def export(invocation: Invocation, format_: str | None, output: str, verbatim: bool, **options: Any) -> None:
+def export(
+    invocation: Invocation, /, format_: str | None, output: str, verbatim: bool, **options: Any
+) -> None:
     """Write out the corpus, or what matches, as it was last loaded. This works during another run.
 
     Example: gleanery export --format bibtex --output peat.bib --year 2015- peat

@@ -55,4 +55,5 @@ def filter_options(command: F) -> F:
 def filters_of(options: dict[str, Any]) -> "Filters":
     from stages.outputs.filters import Filters
 
-    return Filters(**options | {"words": " ".join(options["words"]).strip()})
+    words = " ".join(options.pop("words")).strip()
+    return Filters(words, **options)

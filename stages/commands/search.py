@@ -16,7 +16,7 @@ from stages.commands.shared import Invocation, pass_invocation
 @click.option("--limit", type=click.IntRange(1, 10**9), default=20, metavar="N", help="How many; default 20.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON array, for scripts.")
 @pass_invocation
-def search(invocation: Invocation, limit: int, as_json: bool, **options: Any) -> None:
+def search(invocation: Invocation, /, limit: int, as_json: bool, **options: Any) -> None:
     """Find publications and collection records by words, filters or both.
 
     Example: gleanery search peat cores --year 2015-2020 --author Oberg

@@ -1,8 +1,11 @@
 -- name: publication
-select id, work_id, doi, type, title, year, date, container_title, series, volume, issue, pages, article_number,
-    publisher, publisher_place, edition, language, url, abstract, is_retracted, is_open_access, open_access_url,
-    cited_by, in_scope
-from publications where id = (select id from load_publications where n = ?)
+-- The view's `is_retracted` reads every retraction first, which is too dear for one row at a time.
+select v.id, work_id, v.doi, v.type, v.title, v.year, v.date, v.container_title, v.series, v.volume, v.issue, v.pages,
+    v.article_number, v.publisher, v.publisher_place, v.edition, v.language, v.url, v.abstract, v.is_open_access,
+    v.open_access_url, cited_by, in_scope,
+    coalesce(p.is_retracted, exists (select 1 from load_relations where target = p.id and type = 'updates:retraction'))
+        as is_retracted
+from load_publications as p cross join publications as v on v.id = p.id where p.n = ?
 
 -- name: people
 -- As in the view `contributors`, a chapter without editors has its book's.

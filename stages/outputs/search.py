@@ -1,11 +1,10 @@
 """`gleanery search`: the best matches among publications and collection records."""
 
-import heapq
 import json
 import sqlite3
 import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain
 
 import msgspec
 
@@ -26,7 +25,7 @@ def find(db: sqlite3.Connection, filters: Filters, limit: int) -> Iterator[Entry
         each.rows(f"{rank}, {place}, p.{each.number}", f"{rank}, {each.order}", limit)
         for place, each in enumerate(selections)
     ]
-    for _, place, number in islice(heapq.merge(*ranked, key=lambda row: row[0]), limit):
+    for _, place, number in sorted(chain(*ranked), key=lambda row: row[0])[:limit]:
         yield read_entry(selections[place], number)
 
 

@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from stages.outputs.entries import Entry
+from stages.outputs.entries import Entry, Person
 from stages.outputs.export.kinds import kind_of, one_line, page_range
 
 _ROLES = {"author": "AU", "editor": "ED", "translator": "A4"}
+
+
+def _name(person: Person) -> str:
+    """A comma divides the parts of a name, and RIS has no way to escape one."""
+    parts = filter(None, (person.family, person.given, person.suffix))
+    return ", ".join(" ".join(part.replace(",", " ").split()) for part in parts)
 
 
 def text(entries: Iterable[Entry]) -> Iterator[str]:
@@ -14,7 +20,7 @@ def text(entries: Iterable[Entry]) -> Iterator[str]:
         fields = [
             ("TY", kind_of(entry).ris),
             ("ID", entry.key),
-            *((tag, person) for role, tag in _ROLES.items() for person in entry.people(role)),
+            *((tag, _name(person)) for role, tag in _ROLES.items() for person in entry.people(role)),
             ("TI", entry.title),
             ("T2", entry.container_title),
             ("T3", entry.series),

@@ -1,0 +1,52 @@
+"""Using a corpus of RECORDS works (default: a million): search, status, report and export."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import corpora
+from benchmarks.measure import gleanery, show
+from stages.commands.export import FORMATS
+
+_CITATION = "select citing_id, cited_id from citations where cited_id is not null limit 1"
+
+
+def run(scratch: Path) -> None:
+    if not corpora.has_recorded_data():
+        return
+    records = int(os.environ.get("RECORDS", 1_000_000))
+    corpora.make_workspace(scratch)
+    corpora.grow(scratch, 0, records)
+    show(f"rebuild of {records:,} works", gleanery(scratch, "rebuild").seconds, "s")
+    corpus = scratch / "state" / "corpus.db"
+    show("database, a work", corpus.stat().st_size / records, "bytes", at_most=5000)
+    with closing(sqlite3.connect(corpus)) as db:
+        [(citing, cited)] = db.execute(_CITATION)
+        [(family, orcid)] = db.execute("select family, orcid from load_contributors where orcid > '' limit 1")
+        [(issn,)] = db.execute(
+            "select min(value) from load_identifiers where scheme = 'issn' and value > '01'"
+        )
+
+    def seconds(*arguments: object) -> float:
+        """The median of three, start-up included."""
+        return sorted(gleanery(scratch, *arguments, ok=(0, 3)).seconds for _ in range(3))[1]
+
+    show("--help", seconds("--help"), "s", at_most=0.2)
+    for query in (
+        ["ancient", "history"],
+        ["climate", "--year", "2015-2025"],
+        ["--author", family],
+        ["--author", orcid],
+        ["--journal", issn],
+        ["--cites", cited],
+        ["--cited-by", citing],
+        ["--retracted"],
+    ):
+        show(f"search {' '.join(query)}"[:60], seconds("search", *query), "s", at_most=0.5)
+    show("status", seconds("status"), "s", at_most=1)
+    show("report", seconds("report"), "s", at_most=10)
+    for ending, format_ in FORMATS.items():
+        cost = gleanery(scratch, "export", "--output", f"all{ending}")
+        (scratch / f"all{ending}").unlink()
+        show(f"export as {format_}, in {cost.seconds:.0f} s: peak memory", cost.megabytes, "MB", at_most=200)
