@@ -1,16 +1,13 @@
 """`gleanery news` and `gleanery plan`."""
 
 import json
+import sys
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 import click
 
 from stages.commands.shared import Invocation, pass_invocation, quiet_option
-
-if TYPE_CHECKING:
-    from stages.runs.run import Run
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
@@ -28,8 +25,12 @@ def _moment(_: click.Context, __: click.Parameter, typed: str | None) -> str | N
 
 
 @click.command()
-@click.option("--since", metavar="DATE", callback=_moment, help="In UTC. Default: when the last daily run began.")
-@click.option("--limit", type=click.IntRange(0, 10**9), default=20, show_default=True, help="Works in each list.")
+@click.option(
+    "--since", metavar="DATE", callback=_moment, help="In UTC. Default: when the last daily run began."
+)
+@click.option(
+    "--limit", type=click.IntRange(0, 10**9), default=20, show_default=True, help="Works in each list."
+)
 @json_option
 @quiet_option
 @pass_invocation
@@ -56,9 +57,18 @@ def plan(invocation: Invocation, as_json: bool) -> None:
     """
     from stages.outputs.plan.text import describe
     from stages.runs.plan import make_plan
+    from stages.runs.run import INCOMPLETE, perform
+    from stages.store.executor import Workers
 
-    def work(run: "Run") -> None:
-        made = make_plan(run)
-        click.echo(json.dumps(asdict(made), indent=2) if as_json else "\n".join(describe(made)))
-
-    invocation.perform("plan", work)
+    made = []
+    status = perform(
+        invocation.workspace,
+        "plan",
+        lambda run: made.append(make_plan(run)),
+        Workers(),
+        quiet=invocation.quiet,
+    )
+    click.echo(json.dumps(asdict(made[0]), indent=2) if as_json else "\n".join(describe(made[0])))
+    if not made[0].has_every_count:
+        click.echo("A source did not give every count, so this plan is too low. Try again later.", err=True)
+    sys.exit(status if made[0].has_every_count else INCOMPLETE)

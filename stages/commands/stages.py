@@ -1,5 +1,6 @@
 """`daily`, and a command for each stage."""
 
+import sys
 from typing import Any
 
 import click
@@ -26,9 +27,10 @@ def daily(invocation: Invocation) -> None:
 
     Example: gleanery -C ~/wetlands daily --quiet
     """
-    from stages.runs import daily
+    from stages.runs.notices import daily_with_notices
+    from stages.store.executor import Workers
 
-    invocation.perform("daily", daily.daily)
+    sys.exit(daily_with_notices(invocation.workspace, Workers(), quiet=invocation.quiet))
 
 
 def _stage_command(name: str) -> click.Command:

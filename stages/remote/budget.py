@@ -29,13 +29,17 @@ class Budget:
         self._free_left: float | None = None  # by the service's own account: other programs share a key
         self._is_refused = False
 
+    @property
+    def credits_a_day(self) -> int:
+        return self._allowance if self._cap is None else self._cap
+
     def can_pay(self, kind: str) -> bool:
         price = self._prices[kind]
         with self._lock:
             self._turn_day()
             if not price:
                 return True
-            cap = self._allowance if self._cap is None else self._cap
+            cap = self.credits_a_day
             # Prepaid credit is spent only by a user who sets a budget above the free allowance.
             needs_prepaid = self._free_left is not None and self._free_left < price
             if self._is_refused or (needs_prepaid and cap <= self._allowance):

@@ -100,9 +100,14 @@ class Crossref:
         return self._list(_filters(units, window), rows=0)[0].total_results
 
     def count_by_year(self, units: Sequence[str]) -> dict[int, int]:
-        message = self._list(_filters(units, Window()), rows=0, facet="published:*")[0]
-        years = (message.facets or {}).get("published", _Facet()).values
-        return {int(year): count for year, count in years.items() if year.isdecimal()}
+        return _years(self._list(_filters(units, Window()), rows=0, facet="published:*")[0])
+
+    def survey(self, units: Sequence[str], *, by_issn: bool) -> tuple[int, dict[int, int], dict[str, int]]:
+        """In one request: the total, and the counts by year and by ISSN."""
+        facets = "published:*,issn:*" if by_issn else "published:*"
+        message = self._list(_filters(units, Window()), rows=0, facet=facets)[0]
+        issns = (message.facets or {}).get("issn", _Facet()).values
+        return message.total_results, _years(message), {name[-9:].upper(): n for name, n in issns.items()}
 
     def find_venue(self, issn: str) -> list[Outcome]:
         def read(reply: Reply) -> Outcome:
@@ -145,6 +150,11 @@ class Crossref:
         if not books and message.total_results:
             raise RequestError("the reply promised a book and gave none")
         return books or [Absent(isbn)]
+
+
+def _years(message: _Message) -> dict[int, int]:
+    years = (message.facets or {}).get("published", _Facet()).values
+    return {int(year): count for year, count in years.items() if year.isdecimal()}
 
 
 def _filters(units: Sequence[str], window: Window) -> list[str]:

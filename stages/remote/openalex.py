@@ -160,6 +160,13 @@ class OpenAlex:
         groups = self._get(url, "list", lambda reply: reply.records(_Groups, lambda _: [])[0]).group_by
         return {int(str(group.key)): group.count for group in groups if str(group.key).isdecimal()}
 
+    def count_in_journals(self, units: Sequence[str], from_year: int | None = None) -> int:
+        """`units` are all ISSNs, or all OpenAlex's own ids."""
+        name = "issn" if scheme_of(units[0]) == "issn" else "id"
+        years = f",publication_year:>{from_year - 1}" if from_year else ""
+        wanted = f"primary_location.source.{name}:{'|'.join(units)}{years}"
+        return self._list({"filter": wanted, "per_page": 1, "select": "id"})[0].meta.count
+
     def find_venue(self, issn: str) -> list[Outcome]:
         def read(reply: Reply) -> Outcome:
             if reply.status == 404:

@@ -45,6 +45,9 @@ class Pacer:
             self._pools[pool].per_second = per_second or self._pools[pool].per_second
             self._concurrency = max(1, int(concurrency or self._concurrency))
 
+    def rate(self, pool: str) -> float:
+        return min(self._pools[pool].per_second, self._overall.per_second)
+
     def pause(self, seconds: float) -> None:
         with self._changed:
             self._resumes = max(self._resumes, time.monotonic() + seconds)

@@ -26,6 +26,7 @@ class Run:
         self.session = session
         self.is_narrowed = False
         self.has_repaired = False  # whether damage found in the cache has been asked for again
+        self.alerts: list[Problem] = []  # once it has concluded
         self._quiet = quiet
         self._said: set[str] = set()
         self._problems: dict[str, list[Problem]] = {}
@@ -55,6 +56,7 @@ class Run:
         known = alerts.acknowledged(ledger)
         problems = dict.fromkeys(problem for own in self._problems.values() for problem in own)
         alerting = [problem for problem in problems if alerts.is_alert(problem, known)]
+        self.alerts = alerting
         for problem in alerting:
             log.warning("%s", problem.message)
         for problem in alerting[:_ALERTS_SHOWN]:

@@ -84,6 +84,11 @@ create table runs (
     searches integer not null default 0
 );
 
+-- name: by_time
+-- For news. A ledger that lacks these gains them when it is next opened for writing.
+create index if not exists answers_by_time on answers (fetched) where entity = 'work';
+create index if not exists listed_by_time on listed (at) where source glob '*:*'
+
 -- name: listed
 insert or replace into listed (source, unit, key, year, mark, at, is_present) values (?, ?, ?, ?, ?, ?, 1)
 -- name: delisted

@@ -22,6 +22,16 @@ Folder = Annotated[
 Text = Annotated[str, Meta(min_length=1, description="text in quotes")]
 Url = Annotated[str, Meta(description='an address in quotes, like "https://api.example.org"')]
 Files = Annotated[tuple[str, ...], Meta(description='a file name or a list of them, like ["a.csv", "b.csv"]')]
+Addresses = Annotated[
+    tuple[str, ...], Meta(description='a list of Apprise URLs, like ["ntfys://ntfy.example.org/fen"]')
+]
+Events = Annotated[tuple[str, ...], Meta(description='a list of events, like ["failure", "complete"]')]
+Recipients = Annotated[
+    str,
+    Meta(
+        pattern=r"^[ -~]+@[ -~]+\Z", description='addresses in one text, like "a@example.org, b@example.org"'
+    ),
+]
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

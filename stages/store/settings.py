@@ -13,13 +13,16 @@ from stages.model.collections import is_collection, kind_of, name_of
 from stages.model.errors import SettingsError
 from stages.store.collection_settings import KINDS, Collection
 from stages.store.setting_types import (
+    Addresses,
     Amount,
     Attempts,
     Count,
     Email,
+    Events,
     Files,
     Folder,
     Positive,
+    Recipients,
     Size,
     Table,
     Url,
@@ -29,6 +32,7 @@ from stages.store.tomlfile import TomlFile
 from stages.store.userfiles import read_text
 
 SETTINGS_FILE = "gleanery.toml"
+EVENTS = ("start", "complete", "incomplete", "failure")
 DEFAULT_LISTS = {"journals": "journals.csv", "books": "books.txt", "dois": "reading.bib"}
 
 
@@ -66,6 +70,13 @@ class Cited(Table, frozen=True, kw_only=True):
     fetch_top: Count = 100
 
 
+class Notify(Table, frozen=True, kw_only=True):
+    urls: Addresses = ()
+    to: Recipients | None = None
+    on: Events = ("failure", "incomplete")
+    timeout_seconds: Positive = 30.0
+
+
 class Settings(Table, frozen=True, kw_only=True):
     email: Email | None = None
     journals: Files | None = None  # None: the default file, if it exists
@@ -81,6 +92,7 @@ class Settings(Table, frozen=True, kw_only=True):
     openalex: OpenAlex = OpenAlex()
     openlibrary: OpenLibrary = OpenLibrary()
     cited: Cited = Cited()
+    notify: Notify = Notify()
 
     collections: dict[str, Any] = field(
         default_factory=dict
@@ -114,6 +126,15 @@ def read_settings(root: Path) -> Settings:
                 raise file.error(
                     (key,), f"names {name!r}, which is not a file. Paths start at the workspace."
                 )
+    if not all(
+        re.match(r"\w+://(?![^/?]*:[^/?]*@)(?!.*[?&]pass(word)?=)", url) for url in settings.notify.urls
+    ):
+        raise file.error(
+            ("notify", "urls"),
+            "must be Apprise URLs without passwords. Those go in GLEANERY_NOTIFY, in .env.",
+        )
+    if not set(settings.notify.on) <= set(EVENTS):
+        raise file.error(("notify", "on"), f"may hold only {', '.join(EVENTS)}.")
     collections = {name: _collection(file, name, table) for name, table in settings.collections.items()}
     return structs.replace(settings, collections=collections)
 

@@ -97,7 +97,7 @@ class Trail:
 @contextmanager
 def open_trails(workspace: Workspace, typed: str) -> Iterator[list[Trail]]:
     """One for each publication that has the identifier; if none has, one without a publication."""
-    with closing(_open_ledger(workspace)) as index, corpus.corpus_or_empty(workspace) as db:
+    with closing(open_ledger(workspace)) as index, corpus.corpus_or_empty(workspace) as db:
         key = canonical(typed)
         if not key and typed.isprintable():  # whatever else the cache has as a key stands for itself
             key = sql.value(index, "select key from answers where key = ?", typed.strip())
@@ -116,7 +116,7 @@ def open_trails(workspace: Workspace, typed: str) -> Iterator[list[Trail]]:
         yield [Trail(workspace, index, db, key, name) for name in found or [None]]
 
 
-def _open_ledger(workspace: Workspace) -> sqlite3.Connection:
+def open_ledger(workspace: Workspace) -> sqlite3.Connection:
     if workspace.ledger.exists():
         db = sql.connect(workspace.ledger, ledger.VERSION, read_only=True)
         if sql.value(db, "pragma user_version"):

@@ -119,11 +119,14 @@ class CrossrefApi(PagedService):
             counted, listed = self._listed(text, tuple(self.listing_ends.items()), self.catalogue.version)
         page = self.page(request, listed, asked.rows, self._position(request, asked.cursor), asked.offset)
         message: Document = {"facets": {}}
-        if asked.facet:
+        if "published:*" in asked.facets:
             years = _years(counted)
             message["facets"] = {
                 "published": {"value-count": len(years), "values": dict(years.most_common())}
             }
+        if "issn:*" in asked.facets:
+            issns = Counter(f"http://id.crossref.org/issn/{one}" for work in counted for one in work.issns)
+            message["facets"]["issn"] = {"value-count": len(issns), "values": dict(issns.most_common(1000))}
         if asked.cursor and self.old_cursors:
             token = write_cursor(len(self._scrolls)) if asked.cursor == "*" else asked.cursor
             self._scrolls[token] = page.position, time.time()

@@ -23,7 +23,7 @@ class Query:
     offset: int
     cursor: str | None
     select: list[str]
-    facet: bool
+    facets: list[str]
 
 
 def parse(params: dict[str, str]) -> Query:
@@ -42,9 +42,10 @@ def parse(params: dict[str, str]) -> Query:
     select = params["select"].split(",") if "select" in params else []
     if unknown := sorted(set(select).difference(_SELECTABLE.split())):
         raise errors.invalid("select-not-available", unknown[0], f"This route has no select {unknown[0]}")
-    if params.get("facet", "published:*") != "published:*":
-        raise errors.invalid("facet-not-available", params["facet"], "The sandbox has only published:*")
-    return Query(params.get("filter", ""), rows, offset, params.get("cursor"), select, "facet" in params)
+    facets = params["facet"].split(",") if "facet" in params else []
+    if not {"published:*", "issn:*"}.issuperset(facets):
+        raise errors.invalid("facet-not-available", params["facet"], "Only published:* and issn:*")
+    return Query(params.get("filter", ""), rows, offset, params.get("cursor"), select, facets)
 
 
 def _integer(text: str, most: int) -> int:

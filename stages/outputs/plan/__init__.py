@@ -1,0 +1,1 @@
+"""`gleanery plan`: what a harvest will take, from counts alone."""

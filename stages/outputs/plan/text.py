@@ -1,0 +1,23 @@
+"""The plan in words."""
+
+from collections.abc import Iterator
+
+from stages.outputs.plan.estimate import Plan
+from stages.outputs.terminal import printable
+
+
+def describe(plan: Plan) -> Iterator[str]:
+    requests = ", ".join(f"{count:,} to {source}" for source, count in plan.requests.items() if count)
+    disk = ", ".join(f"{size:,.3f} {place}" for place, size in plan.gigabytes.items())
+    lines = {
+        "Works": f"{plan.works:,} to fetch; {plan.works_cached:,} of {plan.works_in_scope:,} are cached",
+        "Requests": f"{sum(plan.requests.values()):,}" + (f" ({requests})" if requests else ""),
+        "Time": f"at least {plan.hours:,.2f} hours",
+        "Daily runs": f"at least {plan.daily_runs:,}",
+        "Cost": f"${plan.usd:,.4f} of OpenAlex's daily budgets; these counts took ${plan.spent_usd:.4f}",
+        "Disk": f"{sum(plan.gigabytes.values()):,.3f} GB more ({disk})",
+    }
+    yield from (f"{label + ':':<12}{text}" for label, text in lines.items())
+    for heading, own in (("Not counted", plan.not_counted), ("Assumptions", plan.assumptions)):
+        if own:
+            yield from ("", heading, *(f"  {printable(line)}" for line in own))

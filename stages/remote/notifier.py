@@ -1,0 +1,67 @@
+"""Sends a message through Apprise, in bounded time, and says nothing of a URL but its scheme."""
+
+import logging
+import re
+import threading
+import time
+from collections.abc import Sequence
+from urllib.parse import quote, unquote
+
+_TYPES = {"start": "info", "complete": "success", "incomplete": "warning", "failure": "failure"}
+_MAIL = re.compile(r"mailtos?://", re.IGNORECASE)
+
+
+def split_urls(text: str) -> list[str]:
+    return [url for url in re.split(r"[\s,]+(?=\w+://)", text) if url]
+
+
+def addressed(url: str, to: str | None) -> str:
+    """The mailer gets `to` as it was written. A URL's own `to=` wins."""
+    if not to or not _MAIL.match(url) or re.search("[?&]to=", url):
+        return url
+    return f"{url}{'&' if '?' in url else '?'}to={quote(to, safe='')}"
+
+
+def recipients(urls: Sequence[str]) -> str:
+    """For display."""
+    raw = [unquote(to) for url in urls if _MAIL.match(url) for to in re.findall("[?&]to=([^&]*)", url)]
+    return ", ".join(dict.fromkeys(re.findall(r"[^\s,;<>]+@[^\s,;<>]+", ",".join(raw))))
+
+
+def send(urls: Sequence[str], event: str, title: str, body: str, seconds: float) -> list[str]:
+    """Returns what went wrong, a line for each URL."""
+    import apprise
+
+    logging.getLogger("apprise").setLevel(logging.CRITICAL + 1)  # its messages quote URLs
+    outcomes: dict[int, str | None] = {}
+
+    def deliver(place: int, sender: apprise.Apprise) -> None:
+        try:
+            is_sent = sender.notify(
+                body, title, apprise.NotifyType(_TYPES[event]), body_format=apprise.NotifyFormat.TEXT
+            )
+            outcomes[place] = None if is_sent else "the service refused it, or could not be reached"
+        except Exception as error:
+            outcomes[place] = type(error).__name__
+
+    threads = []
+    for place, url in enumerate(urls):
+        sender = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False))
+        if sender.add([url]):
+            # A daemon, so that a service which never answers cannot keep the process alive.
+            threads.append(threading.Thread(target=deliver, args=(place, sender), daemon=True))
+            threads[-1].start()
+        else:
+            outcomes[place] = "Apprise cannot use this URL"
+    ends = time.monotonic() + seconds
+    for thread in threads:
+        thread.join(max(0.0, ends - time.monotonic()))
+    return [
+        f"URL {place + 1}{_scheme(url)}: {trouble}"
+        for place, url in enumerate(urls)
+        if (trouble := outcomes.get(place, f"no answer in {seconds:g} s"))
+    ]
+
+
+def _scheme(url: str) -> str:
+    return f" ({found[1]})" if (found := re.match(r"(\w+)://", url)) else ""

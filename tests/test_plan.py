@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from tests.support.collections import collect, daily
+
+
+def plan(workspace, status=0):
+    result = workspace.run("plan", "--json")
+    assert result.exit_code == status, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_the_estimate_is_what_a_harvest_then_does(workspace, sandbox, crossref, openalex):
+    crossref.journal("9990-1013", works=220, undated=3)
+    crossref.journal("9990-3032", works=20, openalex=False)
+    openalex.journal("9990-2028", works=10)
+    workspace.journals("9990-1013", "9990-3032", "9990-2028")
+    workspace.configure(from_year=2020)
+
+    made = plan(workspace)
+
+    assert len(crossref.log) == 2 and not crossref.log.fetched() and not workspace.cached()
+    spent = workspace.status()["spent_usd"]
+    assert spent == made["spent_usd"] > 0
+    sandbox.clear_logs()
+    daily(workspace)
+    assert made["works"] == workspace.count("publications", "in_scope")
+    assert made["requests"]["crossref"] == pytest.approx(len(crossref.log), rel=0.2)
+    assert made["requests"]["openalex"] == pytest.approx(len(openalex.log), rel=0.2)
+    assert made["usd"] == pytest.approx(workspace.status()["spent_usd"] - spent)
+    after = plan(workspace)
+    assert (after["works"], after["works_cached"], after["daily_runs"]) == (0, made["works"], 0)
+    assert not any(after["gigabytes"].values())
+
+
+def test_many_journals_share_a_count_and_rates_decide_the_hours(workspace, sandbox, crossref):
+    workspace.journals(*(journal.issns[0] for journal in sandbox.invent(400, 40)))
+    workspace.configure(max_hours=0.005, crossref={"requests_per_second": 2}, openalex={"enabled": False})
+
+    made = plan(workspace)
+
+    assert len(crossref.log) == 1 and made["works"] == len(crossref.dois())
+    assert made["hours"] == pytest.approx(made["requests"]["crossref"] / 2 / 3600)
+    assert made["daily_runs"] == 3
+
+
+def test_books_and_dois_are_counted_and_collections_named(workspace, crossref, oai):
+    crossref.book("9781999901073", chapters=3)
+    workspace.write("books.txt", "9781999901073\n")
+    workspace.write("reading.bib", "@article{a, doi={10.5555/one}}\n")
+    collect(workspace, oai)
+
+    said = workspace.run("plan").stdout
+
+    assert "5 to fetch" in said and "collection repo" in said and not oai.log
+
+
+def test_a_count_that_fails_is_not_taken_for_nothing(workspace, crossref):
+    crossref.journal("9990-1013", works=3)
+    crossref.outage()
+
+    assert "9990-1013" in plan(workspace, 3)["not_counted"][0]
+    assert not workspace.status()["problems"]
