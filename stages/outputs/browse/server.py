@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
+from datasette import handle_exception
 from datasette.app import Datasette
 from datasette.database import Database
 from datasette.plugins import pm
@@ -47,6 +48,8 @@ def serve(workspace: Workspace, port: int, announce: Callable[[str], None]) -> N
     with closing(open_for_reading(workspace)) as db:
         private = [name for (name,) in db.execute(_PRIVATE)]
     pm.register(plugin)
+    # Where Rich is installed, Datasette would print a traceback for every mistyped query.
+    handle_exception.rich = None
     datasette = Datasette(
         metadata=describe(workspace.root.resolve().name, private),
         settings=SETTINGS,

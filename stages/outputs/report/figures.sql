@@ -1,8 +1,10 @@
 -- These read the storage tables: the public views would compute columns that no figure needs.
 
 -- name: census
-select year, sources, count(*) as publications, sum(abstract is not null) as with_abstract
-from load_publications group by year, sources
+-- The limit keeps the inner query apart, or every abstract would be read and sorted.
+select year, sources, count(*) as publications, sum(has_abstract) as with_abstract
+from (select year, sources, typeof(abstract) != 'null' as has_abstract from load_publications limit -1)
+group by year, sources
 
 -- name: isbns
 select count(*) as whole, coalesce(sum(
@@ -32,14 +34,18 @@ select target, votes, (
     select coalesce(json_extract(r.value, '$.t'), json_extract(r.value, '$.x')) as words
     from (select n from load_cites where target = w.target limit 5) cross join load_details using (n), json_each(refs) as r
     where json_extract(r.value, '$.d') = w.target and words is not null
-) as cited_as
+) as cited_as, (select rule from load_set_aside where home = w.target and +fate = 'excluded') as excluded_as
 from (select * from enrich_wanted order by votes desc, target limit 10) as w
 
 -- name: retracted
 select id, doi, title, year, (select count(*) from enrich_links where cited = p.n) as cited_by,
     count(*) over () as total
 from load_publications as p
-where coalesce(is_retracted, id in (select target from load_relations where type = 'updates:retraction'))
+where n in (
+    select n from load_publications where is_retracted
+    union all select work.n from load_relations as r cross join load_publications as work on work.id = r.target
+    where r.type = 'updates:retraction' and work.is_retracted is null
+)
 order by cited_by desc, id limit 10
 
 -- name: runs

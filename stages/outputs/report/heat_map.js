@@ -66,7 +66,7 @@ function drawRow(scope) {
   const row = add(byId("rows"), "details");
   const line = add(row, "summary", "", "line");
   const label = add(line, "span");
-  add(label, "bdi", scope.title).title = scope.title;
+  add(label, "bdi", scope.title);
   const facts = add(label, "small");
   add(facts, "span", `${MARKS[scope.status]} ${standing(scope)}`, scope.status);
   facts.append(` · ${number(scope.held)} held · ${scope.id}`);
