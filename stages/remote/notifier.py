@@ -46,7 +46,8 @@ def send(urls: Sequence[str], event: str, title: str, body: str, seconds: float)
 
     threads = []
     for place, url in enumerate(urls):
-        sender = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False))
+        # With a timeout of its own, Apprise sends from a pool whose threads are waited for at exit.
+        sender = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False, service_timeout=0))
         if sender.add([url]):
             # A daemon, so that a service which never answers cannot keep the process alive.
             threads.append(threading.Thread(target=deliver, args=(place, sender), daemon=True))
