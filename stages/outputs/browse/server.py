@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
-from datasette import handle_exception
 from datasette.app import Datasette
 from datasette.database import Database
 from datasette.plugins import pm
@@ -49,7 +48,7 @@ def serve(workspace: Workspace, port: int, announce: Callable[[str], None]) -> N
         private = [name for (name,) in db.execute(_PRIVATE)]
     pm.register(plugin)
     # Where Rich is installed, Datasette would print a traceback for every mistyped query.
-    handle_exception.rich = None
+    pm.get_plugin("datasette.handle_exception").rich = None
     datasette = Datasette(
         metadata=describe(workspace.root.resolve().name, private),
         settings=SETTINGS,
