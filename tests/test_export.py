@@ -28,7 +28,7 @@ TITLES = [
     "'=already guarded",
     "-1, +2 and @3",
     'Say "peat", O\'Brien; ]]> --- x',
-    "Open { brace",
+    "Open { brace, `grave",
     "} Closed, @book{x, title={y",
     r"\input{x} $a_b^c$ #1 ~ ends in \\",
     "ER - Łódź 泥炭",

@@ -14,7 +14,7 @@ _COMMANDS = {
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
-    "`": "{}`{}",
+    "`": r"\`{}",
     # BibTeX counts even escaped braces, so each comes with an invisible partner.
     "{": r"\{\vphantom{\}}",
     "}": r"\vphantom{\{}\}",
