@@ -9,8 +9,8 @@ daily extract worklist fetch load enrich status accept archive rebuild verify ba
 demo: venv ## Harvest an invented discipline offline, in build/demo
 	@.venv/bin/python scripts/demo.py
 
-docs: venv ## Write docs/tables.md from the schema
-	@.venv/bin/python scripts/make_docs.py
+docs: venv ## Write docs/tables.md and docs/commands.md from the code
+	@.venv/bin/python -m scripts.make_docs
 
 test: venv-dev ## Run the tests
 	@.venv/bin/python -m pytest -n auto $(ARGS)

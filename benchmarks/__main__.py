@@ -7,7 +7,9 @@ from pathlib import Path
 NAMES = ("harvest", "containers", "rebuild", "scale", "oai_pmh", "primo", "overdrive", "folio", "outputs")
 ON_REQUEST = ("folio_memory", "readback")  # too long to run every time
 
-parser = argparse.ArgumentParser("make bench ARGS=", description="With no name, all but the last two are run.")
+parser = argparse.ArgumentParser(
+    "make bench ARGS=", description="With no name, all but the last two are run."
+)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES + ON_REQUEST))
 names = parser.parse_args().names or NAMES
 if unknown := set(names) - {*NAMES, *ON_REQUEST}:

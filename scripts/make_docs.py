@@ -1,8 +1,9 @@
-"""Write docs/tables.md from the schema's comments and the saved queries."""
+"""Write docs/tables.md from the schema's comments and the saved queries, and docs/commands.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from scripts import commands_page
 from stages.outputs.reference import queries, tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
@@ -33,3 +34,4 @@ def page() -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    PAGE.with_name("commands.md").write_text(commands_page.page(), encoding="utf-8", newline="\n")

@@ -133,3 +133,10 @@ def test_whatever_comes_in_one_tidy_line_comes_out(text):
     for plain in filter(None, (clean(text), clean_abstract(text))):
         assert plain == " ".join(plain.split())
         assert not {unicodedata.category(character) for character in plain} & {"Cc", "Cs"}
+
+
+@pytest.mark.parametrize(
+    "title", ["<script>alert(1)</script> in <i>Fen</i>", "&lt;script&gt;alert(1)&lt;/script&gt; in Fen"]
+)
+def test_a_title_about_scripts_keeps_them_as_text(title):
+    assert clean(title) == "<script>alert(1)</script> in Fen"

@@ -31,7 +31,7 @@ class Plan:
         sql.delete(self.path)
         self._db = sql.connect(self.path, 0)
         self._db.executescript(
-            "pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -16000"
+            "pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -8000"
         )
         self._db.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))
         SQL.run(self._db, "schema")

@@ -81,6 +81,7 @@ class Load:
             plan.choose_all()
             last_n = plan.write_rows(db, self._loader, 0)
             last_m = plan.write_records(db, self._collections, None, {"last_m": 0})
+        self._session.workers.close()  # sorting the indexes needs their memory
         self._attach(db, ledger=self._session.ledger.path)
         with corpus.writing_as(db, "load"), sql.transaction(db):
             SQL.run(db, "copy_all_listed", {"denials": DENIALS_TO_SETTLE})

@@ -25,6 +25,8 @@ _BLOCKS = frozenset(
 # Tags that publishers leave unclosed. Any other name is markup only if the text also closes it,
 # so that `<La Strada>` and `List<T>` survive.
 _OFTEN_UNCLOSED = frozenset({"b", "br", "em", "hr", "i", "img", "italic", "li", "p", "scp", "sub", "sup"})
+# No publisher marks text up with these, so a title that holds them is about them.
+_NEVER_MARKUP = frozenset({"script", "iframe"})
 _TEX = frozenset({"tex-math", "annotation", "annotation-xml"})
 
 _TAGGED_LABEL = re.compile(
@@ -111,7 +113,7 @@ def _without_tags(text: str, unclosed: frozenset[str]) -> str:
     if "<!" in text or "<?" in text:
         text = _ASIDE.sub("", text)
     tags = list(_TAG.finditer(text))
-    closed = {tag[3].lower() for tag in tags if tag[1]}
+    closed = {tag[3].lower() for tag in tags if tag[1]} - _NEVER_MARKUP
     # A formula often comes twice, as MathML and as TeX.
     hidden = closed & _TEX if "math" in closed else ()
     parts: list[str] = []

@@ -43,7 +43,9 @@ class Workers:
         self._cluster_errors: tuple[type[BaseException], ...] = ()
 
     def close(self) -> None:
+        """They start again if they are needed again."""
         self._stack.close()
+        self._executor = None
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T], *, is_small: bool = False) -> Iterator[R]:
         """`is_small` work is done here, since starting processes would take longer."""
