@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from stages.model.registry import SERVICES
 from stages.store.scaffold import init_workspace
 from stages.store.settings import read_settings
 
@@ -72,7 +73,7 @@ def main() -> int:
 
 def points_at_loopback() -> bool:
     settings = read_settings(WORKSPACE)
-    sources = (settings.crossref, settings.openalex, settings.openlibrary, *settings.collections.values())
+    sources = (*map(settings.service, SERVICES), *settings.collections.values())
     return all(urlsplit(source.base_url).hostname == "127.0.0.1" for source in sources)
 
 

@@ -13,7 +13,10 @@ def read(folder, text):
 
 
 def test_the_file_is_optional(tmp_path):
-    assert read_settings(tmp_path) == Settings()
+    settings = read_settings(tmp_path)
+
+    assert settings.max_hours == 6
+    assert settings.service("crossref").base_url == "https://api.crossref.org"
 
 
 def test_a_partly_given_service_keeps_its_own_address(tmp_path):

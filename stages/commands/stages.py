@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from stages.commands.shared import Invocation, pass_invocation, quiet_option
+from stages.model.registry import COLLECTION_KINDS, SERVICES
 from stages.model.selection import WORKLISTS, Selection
 
-SOURCE_NAMES = ("crossref", "openalex", "openlibrary", "oai-pmh", "primo", "overdrive", "marc")
+SOURCE_NAMES = (*SERVICES, *COLLECTION_KINDS)
 
 _HELP = {
     "extract": "List what the sources say exists.\n\nExample: gleanery extract --journal 9990-1013 --force",

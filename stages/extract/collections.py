@@ -3,9 +3,9 @@
 import logging
 from typing import Any, Protocol
 
-from stages.model.collections import kind_module
 from stages.model.errors import GleaneryError, is_disk_full
 from stages.model.problems import Report
+from stages.model.registry import source_module
 from stages.model.selection import Selection
 from stages.remote.errors import RequestError, SourceStoppedError
 from stages.remote.services import Services
@@ -27,7 +27,7 @@ def harvest_collections(session: Session, services: Services, selection: Selecti
     report, chosen = Report(), shelves(session, selection)
 
     def harvest(shelf: Shelf[Collection]) -> None:
-        harvester: Harvester = kind_module("extract", shelf.source)
+        harvester: Harvester = source_module("extract", shelf.source)
         try:
             harvester.harvest(shelf, services.of_collection(shelf), report, force=selection.force)
         except (RequestError, SourceStoppedError, GleaneryError) as error:

@@ -11,6 +11,8 @@ from stages.extract.verdict import judge_listings
 from stages.model.problems import Kind, Report
 from stages.model.selection import Selection
 from stages.model.targets import Target
+from stages.remote.crossref import Crossref
+from stages.remote.openalex import OpenAlex
 from stages.remote.services import Services
 from stages.store.proofs import joint_proof
 from stages.store.scope import find_venues, resolve_scope
@@ -29,8 +31,8 @@ class Extract:
         self._counts = Report()
         self._listings: dict[str, Listings] = {}
         self._venues: dict[str, Venues] = {}
-        for source, service in services.listers.items():
-            if selection.takes_source(source):
+        for source, service in services.enabled.items():
+            if isinstance(service, Crossref | OpenAlex) and selection.takes_source(source):
                 self._listings[source] = Listings(session, services.shift, source, service, self._counts)
                 self._venues[source] = Venues(session, services.shift, source, service)
         self._search_left: str | None = None
@@ -88,8 +90,14 @@ class Extract:
 
     def _search_titles(self) -> None:
         waiting = [target for target in self._targets() if not target.units and not target.unresolved]
-        if waiting and "openalex" in self._listings and not self._search_left:
-            self._search_left = search_titles(self._session, self._services.openalex, waiting)
+        openalex = self._services.enabled.get("openalex")
+        if (
+            waiting
+            and isinstance(openalex, OpenAlex)
+            and "openalex" in self._listings
+            and not self._search_left
+        ):
+            self._search_left = search_titles(self._session, openalex, waiting)
 
     def _find_issns(self, has_time: Callable[[], bool]) -> None:
         scope = resolve_scope(self._session)
@@ -103,7 +111,10 @@ class Extract:
             row
             for row in rows
             if registered.keys().isdisjoint(row)
-            and (not self._session.settings.crossref.enabled or all(standings[issn].misses for issn in row))
+            and (
+                not self._session.settings.is_enabled("crossref")
+                or all(standings[issn].misses for issn in row)
+            )
         ]
         self._resolve("openalex", unknown, has_time)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from stages.model.listing import State, gaps_in_scope
 from stages.model.problems import Report, some_of
-from stages.model.sources import SOURCES
+from stages.model.sources import find_source
 from stages.model.targets import Target
 from stages.store.entries import Proof
 from stages.store.proofs import joint_proof
@@ -26,7 +26,7 @@ def judge_listings(
         elif proof:
             _judge(target, proof, target.first_year(session.settings.from_year), report)
         elif target.kind == "journal" and not session.settings.is_enabled(source):
-            by_reason.setdefault(f"{SOURCES[source].label} is not enabled", []).append(target)
+            by_reason.setdefault(f"{find_source(source).label} is not enabled", []).append(target)
     for reason, own in by_reason.items():
         report.failure(
             f"unlisted:{own[0].key}",
@@ -36,7 +36,7 @@ def judge_listings(
 
 
 def _judge(target: Target, proof: Proof, first_year: int, report: Report) -> None:
-    source = SOURCES[target.source].label
+    source = find_source(target.source).label
     if short := sum(gaps_in_scope(proof.gaps, first_year).values()):
         listed = proof.promised - sum(size for _, size in proof.gaps)
         report.shortfall(

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 from stages.fetch.acquire import take_on
 from stages.fetch.drain import Drain
-from stages.model.collections import kind_module
 from stages.model.errors import SettingsError
 from stages.model.problems import Report, some_of
+from stages.model.registry import source_module
 from stages.model.selection import OPTIONAL_WORKLISTS, WORKLISTS, Selection
 from stages.remote.services import Services
 from stages.store import worklists
@@ -63,7 +63,7 @@ class Fetch:
                     f"fetch:{shelf.name}:key", f"{shelf.name}: nothing can be fetched without its key."
                 )
             gate: Gate | None
-            if gate := kind_module("fetch", shelf.source):
+            if gate := source_module("fetch", shelf.source):
                 gate.conclude(shelf, report)
         for drain in self._drains:
             report.counts.update(

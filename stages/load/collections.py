@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Protocol
 from stages.load.rows import Rows
 from stages.load.scope import replace_rows
 from stages.model.collection_record import CollectionRecord
-from stages.model.collections import kind_module, name_of, source_name
 from stages.model.record import RejectedError
+from stages.model.registry import name_of, source_module, source_name
 from stages.store import sql
 from stages.store.cache.cache import Damage
 from stages.store.cache.envelope import DamagedError
@@ -53,7 +53,7 @@ class RecordLoader:
         first, records = task
         wanted = {address for record in records for address in record.parts}
         bodies = dict(self.tiers.read(sorted(wanted, key=lambda at: (at.pack or 0, at.frame or 0))))
-        readers: dict[str, Reader] = {source: kind_module("load", source) for source in self.mappings}
+        readers: dict[str, Reader] = {source: source_module("load", source) for source in self.mappings}
         rows = Rows()
         for m, (unit, source, record_id, is_present, parts) in enumerate(records, first):
             answers = {at.key: body for at in parts if isinstance(body := bodies[at], bytes)}
@@ -80,7 +80,7 @@ class Collections:
         }
         self._units = {unit for (unit,) in session.ledger.rows(SQL["units"])} | self._configured.keys()
         mappings = {
-            source: kind_module("load", source).read_mapping(
+            source: source_module("load", source).read_mapping(
                 session, name_of(source), self._configured.get(source)
             )
             for source in sorted({unit.partition("/")[0] for unit in self._units})

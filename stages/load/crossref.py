@@ -1,5 +1,6 @@
 """A Crossref work as a Record."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import msgspec
@@ -22,7 +23,7 @@ _IN_BOOK = frozenset(
 _RETRACTIONS = frozenset({"updated-by:retraction", "updated-by:withdrawal", "updated-by:removal"})
 
 
-def read(body: bytes) -> Record:
+def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
     notes: list[str] = []
     work = decode(_DECODER, body, notes)
     doi = parse_doi(work.doi)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stages.model.groups import Groups
 from stages.model.identifiers import scheme_of
-from stages.model.sources import SOURCES
+from stages.model.sources import find_source
 from stages.model.titles import titles_agree
 from stages.store import sql
 from stages.store.ledger import Ledger
@@ -32,7 +32,7 @@ def find_merges(ledger: Ledger) -> set[Merge]:
         groups.join(key, old, new)
         retired.add(key)
         for each in (key, old, new):
-            evidence.setdefault(each, f"{SOURCES[source].label} files {key} under {prime}")
+            evidence.setdefault(each, f"{find_source(source).label} files {key} under {prime}")
     for edition, doi, isbn in _editions_of_books(ledger):
         groups.join(edition, doi)
         evidence.setdefault(edition, f"both have ISBN {isbn}, and their titles agree")

@@ -1,6 +1,7 @@
 """An OpenAlex work as a Record."""
 
 import re
+from collections.abc import Mapping
 
 import msgspec
 
@@ -30,7 +31,7 @@ _TYPES = {
 }
 
 
-def read(body: bytes) -> Record:
+def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
     notes: list[str] = []
     work = decode(_DECODER, body, notes)
     key = parse_openalex(work.id or "")

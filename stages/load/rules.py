@@ -10,9 +10,10 @@ from pathlib import Path
 
 from stages.model.errors import SettingsError
 from stages.model.record import Record
+from stages.model.registry import SERVICES
 from stages.store.tables import Row, read_table
 
-SOURCES = ("crossref", "openalex", "openlibrary")  # also the order in which a record leads a merge
+SOURCES = tuple(SERVICES)
 OPEN_ACCESS = ("is_open_access", "open_access_status", "open_access_url")
 _MERGED_OTHERWISE = (
     *("source", "key", "cites", "notes", "is_retracted", "contributors", "contributors_cut"),
@@ -96,7 +97,11 @@ def _trust(rows: Iterator[Row]) -> dict[str, tuple[str, ...]]:
         sources = [_known(row, word, SOURCES, "source") for word in _words(row["sources"])]
         if not sources:
             raise SettingsError(f"{row.place}: name the sources for {field}, the most trusted first.")
-        trust[field] = tuple(dict.fromkeys((*sources, *SOURCES)))
+        ranked = list(sources)
+        for name, service in SERVICES.items():
+            if name not in sources and service.stands_in_for in sources:
+                ranked.insert(ranked.index(service.stands_in_for) + 1, name)
+        trust[field] = tuple(dict.fromkeys((*ranked, *SOURCES)))
     return dict.fromkeys(_TRUSTED, SOURCES) | trust
 
 

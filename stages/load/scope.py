@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from stages.model.listing import State, gaps_in_scope
+from stages.model.registry import DOI_SERVICES
 from stages.store.proofs import joint_proof
 from stages.store.scope import resolve_scope
 from stages.store.session import Session
@@ -38,7 +39,7 @@ def load_scope(db: sqlite3.Connection, session: Session) -> bool:
     watermarks, facts = [], []
     # What no source lists is a listing of the user's own, which any source may answer.
     asked: list[tuple[str, str, tuple[str, ...]]] = [
-        (doi, name, ("crossref", "openalex")) for name, dois in scope.dois.items() for doi in dois
+        (doi, name, DOI_SERVICES) for name, dois in scope.dois.items() for doi in dois
     ]
     for target in scope.targets:
         proof, first_year = joint_proof(proofs, target.units), target.first_year(scope.from_year)

@@ -15,10 +15,10 @@ from stages.load.rows import PUBLICATION_TABLES, TABLES
 from stages.load.rules import read_rules
 from stages.load.scope import load_scope, replace_rows
 from stages.load.tasks import Loader
-from stages.model.collections import name_of
 from stages.model.problems import Report
+from stages.model.registry import name_of
 from stages.model.retries import DENIALS_TO_SETTLE
-from stages.model.sources import SOURCES
+from stages.model.sources import find_source
 from stages.store import corpus, sql
 from stages.store.cache.cache import Damage
 from stages.store.session import Session
@@ -188,6 +188,6 @@ class Load:
         ):
             report.notice(
                 f"rejected:{source}:{key}",
-                f"{SOURCES[source].label}'s record of {key} was rejected: {reason}. It stays in the cache.",
+                f"{find_source(source).label}'s record of {key} was rejected: {reason}. It stays in the cache.",
             )
         return report

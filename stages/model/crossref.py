@@ -95,7 +95,7 @@ def describe(asked: str, body: bytes) -> Facts:
     return facts
 
 
-CROSSREF = Source(
+SOURCE = Source(
     "Crossref",
     describe,
     volatile=frozenset(

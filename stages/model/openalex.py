@@ -57,7 +57,7 @@ def describe(asked: str, body: bytes) -> Facts:
     return Facts(key, stamp, subject=brief.own_doi)
 
 
-OPENALEX = Source(
+SOURCE = Source(
     "OpenAlex",
     describe,
     volatile=frozenset(

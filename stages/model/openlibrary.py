@@ -69,4 +69,4 @@ def describe(asked: str, body: bytes) -> Facts:
     return Facts(key, stamp, title=text_or_none(brief.title), tags=tags)
 
 
-OPENLIBRARY = Source("Open Library", describe)
+SOURCE = Source("Open Library", describe)

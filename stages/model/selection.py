@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stages.model.collections import is_collection, kind_of, name_of
+from stages.model.registry import is_collection, kind_of, name_of
 
 if TYPE_CHECKING:  # the command line imports this module, and must start quickly
     from stages.model.targets import Target

@@ -1,20 +1,12 @@
 """Every source whose answers the cache holds."""
 
-from functools import cache
-
 from stages.model import jsonbytes
-from stages.model.collections import is_collection, kind_module
-from stages.model.crossref import CROSSREF
 from stages.model.facts import Facts, Source
-from stages.model.openalex import OPENALEX
-from stages.model.openlibrary import OPENLIBRARY
-
-SOURCES: dict[str, Source] = {"crossref": CROSSREF, "openalex": OPENALEX, "openlibrary": OPENLIBRARY}
+from stages.model.registry import source_module
 
 
-@cache
 def find_source(name: str) -> Source:
-    source: Source = kind_module("model", name).SOURCE if is_collection(name) else SOURCES[name]
+    source: Source = source_module("model", name).SOURCE
     return source
 
 

@@ -19,6 +19,7 @@ from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import segment, with_query
+from stages.store.session import Session
 from stages.store.settings import Settings
 
 T = TypeVar("T")
@@ -58,9 +59,9 @@ class Crossref:
         rates, concurrency = (
             ({"single": 10, "list": 3}, 3) if settings.email else ({"single": 5, "list": 1}, 1)
         )
-        pacer = Pacer(rates, concurrency, settings.crossref.requests_per_second)
+        pacer = Pacer(rates, concurrency, settings.service("crossref").requests_per_second)
         self.client = Client("Crossref", settings, shift, pacer)
-        self._base = settings.crossref.base_url
+        self._base = settings.service("crossref").base_url
 
     def _get(self, url: str, pool: str, read: Callable[[Reply], T]) -> T:
         def follow_limits(send: Send) -> Reply:
@@ -199,3 +200,7 @@ def _read_work(doi: str, reply: Reply) -> bytes | str | None:
     if _brief(record).doi != doi:
         raise UnusableReplyError("the reply is about another work")
     return record
+
+
+def connect(session: Session, shift: Shift) -> Crossref:
+    return Crossref(session.settings, shift)

@@ -23,7 +23,8 @@ from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import THREADS, Shift
 from stages.remote.urls import segment, with_query
-from stages.store.settings import Settings
+from stages.store.session import Session
+from stages.store.settings import Settings, read_secret
 from stages.store.spend import SpendLedger
 
 T = TypeVar("T")
@@ -266,3 +267,8 @@ def _read_work(key: str, by_doi: bool, reply: Reply) -> Outcome | str:
     if key.encode() in reply.body.lower():
         return Absent(key)
     raise UnusableReplyError("the reply is about another work")
+
+
+def connect(session: Session, shift: Shift) -> OpenAlex:
+    key = read_secret(session.workspace.root, "OPENALEX_API_KEY")
+    return OpenAlex(session.settings, shift, key, SpendLedger(session.ledger, "openalex"))

@@ -19,6 +19,7 @@ from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import with_query
+from stages.store.session import Session
 from stages.store.settings import Settings
 
 _FOLDERS = {"M": "books", "W": "works", "A": "authors"}
@@ -42,9 +43,11 @@ class OpenLibrary:
     batch_bytes = 1400  # of bare keys; prefixes and quoting add 1,600 to a URL of under 4,000
 
     def __init__(self, settings: Settings, shift: Shift) -> None:
-        pacer = Pacer({"": 3 if settings.email else 1}, 1, settings.openlibrary.requests_per_second)
+        pacer = Pacer(
+            {"": 3 if settings.email else 1}, 1, settings.service("openlibrary").requests_per_second
+        )
         self.client = Client("Open Library", settings, shift, pacer)
-        self._base = settings.openlibrary.base_url
+        self._base = settings.service("openlibrary").base_url
 
     def batch_kind(self, key: str) -> str | None:
         return scheme_of(key)
@@ -154,3 +157,7 @@ def _read_many(keys: Sequence[str], reply: Reply) -> list[Outcome]:
             elif brief.kind == _KINDS[key[-1]]:
                 outcomes.append(Found(key, record))
     return outcomes
+
+
+def connect(session: Session, shift: Shift) -> OpenLibrary:
+    return OpenLibrary(session.settings, shift)

@@ -1,4 +1,4 @@
-"""The `[collections.NAME]` tables. Listing a kind in `KINDS` is its one registration."""
+"""The `[collections.NAME]` tables."""
 
 from typing import ClassVar
 

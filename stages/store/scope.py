@@ -56,7 +56,7 @@ def resolve_scope(session: Session) -> Scope:
         group_journals(rows, registered, indexed, ledger.rows("select * from pairs")) + without_issn
     ):
         proof = joint_proof(proofs, journal.numbers)
-        is_lacking = proof.empty_days if proof else not session.settings.crossref.enabled
+        is_lacking = proof.empty_days if proof else not session.settings.is_enabled("crossref")
         venues = sorted(indexed[issn].key for issn in journal.numbers if issn in indexed)
         if is_lacking and venues:
             journal = replace(journal, openalex=venues[0])

@@ -4,13 +4,13 @@ import io
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
-from msgspec import field, structs
+from msgspec import defstruct, field, structs
 
-from stages.model.collections import is_collection, kind_of, name_of
 from stages.model.errors import SettingsError
+from stages.model.registry import SERVICES, is_collection, kind_of, name_of
 from stages.store.collection_settings import KINDS, Collection
 from stages.store.setting_types import (
     Addresses,
@@ -51,19 +51,11 @@ class Service(Table, frozen=True, kw_only=True):
         structs.force_setattr(self, "base_url", self.base_url.strip().rstrip("/"))
 
 
-class Crossref(Service, frozen=True, kw_only=True):
-    base_url: Url = "https://api.crossref.org"
-
-
 class OpenAlex(Service, frozen=True, kw_only=True):
-    base_url: Url = "https://api.openalex.org"
+    base_url: Url = SERVICES["openalex"].base_url
     daily_budget_usd: Amount | None = None  # None: the free allowance
     max_searches: Count = 20
     refresh_days: Count = 180
-
-
-class OpenLibrary(Service, frozen=True, kw_only=True):
-    base_url: Url = "https://openlibrary.org"
 
 
 class Cited(Table, frozen=True, kw_only=True):
@@ -88,34 +80,44 @@ class Settings(Table, frozen=True, kw_only=True):
     archive_after_days: Count = 30
     archive_after_files: Size = 100_000
     http: Http = Http()
-    crossref: Crossref = Crossref()
     openalex: OpenAlex = OpenAlex()
-    openlibrary: OpenLibrary = OpenLibrary()
     cited: Cited = Cited()
     notify: Notify = Notify()
+    # Of `Collection`, once `read_settings` has told their kinds.
+    collections: dict[str, Any] = field(default_factory=dict)
 
-    collections: dict[str, Any] = field(
-        default_factory=dict
-    )  # of `Collection`, once `read_settings` has told their kinds
+    def service(self, name: str) -> Service:
+        return getattr(self, name, None) or Service(base_url=SERVICES[name].base_url)
 
     def is_enabled(self, source: str) -> bool:
         if is_collection(source):
             collection = self.collections.get(name_of(source))
             return collection is not None and collection.kind == kind_of(source) and collection.enabled
-        service = getattr(self, source, None)
-        return isinstance(service, Service) and service.enabled
+        return source in SERVICES and self.service(source).enabled
+
+
+def _with_a_table_for_each_service() -> type[Settings]:
+    tables = []
+    for name, registered in SERVICES.items():
+        if name not in Settings.__struct_fields__:
+            table = defstruct(name, [("base_url", Url, registered.base_url)], bases=(Service,), kw_only=True)
+            tables.append((name, table, table()))
+    return cast(type[Settings], defstruct("Settings", tables, bases=(Settings,), kw_only=True))
+
+
+_SHAPE = _with_a_table_for_each_service()
 
 
 def read_settings(root: Path) -> Settings:
     path = root / SETTINGS_FILE
     if not os.path.lexists(path):  # a broken link is an error, not "no settings"
-        return Settings()
+        return _SHAPE()
     file = TomlFile(SETTINGS_FILE, read_text(path, SETTINGS_FILE))
     values = {
         key: [value] if key in DEFAULT_LISTS and isinstance(value, str) else value
         for key, value in file.values.items()
     }
-    settings = file.convert(values, Settings)
+    settings = file.convert(values, _SHAPE)
     for key, value in structs.asdict(settings).items():
         if isinstance(value, Service) and not _is_base_url(value.base_url):
             raise file.error(

@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from stages.model.collections import name_of, source_name
 from stages.model.errors import SettingsError
 from stages.model.moments import days_between
+from stages.model.registry import name_of, source_name
 from stages.model.selection import Selection
 from stages.store import clock
 from stages.store.collection_settings import Collection

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from stages.model.collections import kind_module
+from stages.model.registry import source_module
 from stages.model.selection import Selection
 from stages.store.session import Session
 from stages.store.shelf import Shelf, shelves
@@ -19,5 +19,5 @@ class Planner(Protocol):
 def missing_in_collections(session: Session, selection: Selection) -> Iterator[Wanted]:
     for shelf in shelves(session, selection):
         planner: Planner | None
-        if planner := kind_module("worklist", shelf.source):
+        if planner := source_module("worklist", shelf.source):
             yield from planner.wanted(shelf)

@@ -4,32 +4,36 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import chain
 
-from stages.model.collections import is_collection
 from stages.model.identifiers import scheme_of
 from stages.model.moments import add_days
+from stages.model.registry import SERVICES, is_collection
 from stages.store import clock, sql
 from stages.store.session import Session
 from stages.store.worklists import Wanted
+from stages.worklist.dois import standings_of, still_to_ask
 
 SQL = sql.Statements(__file__)
 
 
 def missing_across_sources(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
-    now = clock.now()
-    for doi, has_crossref, journal, year in corpus.execute(SQL["one_sided"]):
-        source, reason = (
-            ("openalex", "only at Crossref") if has_crossref else ("crossref", "not from Crossref")
-        )
-        standing = session.ledger.standing(source, doi)
-        if standing.is_wanted(now):
-            yield Wanted(source, doi, reason, journal or "", str(year or ""), standing.token)
+    rows = corpus.execute(SQL["one_sided"])
+    while part := {doi: rest for doi, *rest in rows.fetchmany(1000)}:
+        for doi, standings in standings_of(session, list(part)):
+            sources, journal, year = part[doi]
+            for source, standing in still_to_ask(standings):
+                # A stand-in is for the user's own DOIs, and for the cited ones.
+                if source not in sources and not SERVICES[source].stands_in_for:
+                    yield Wanted(
+                        source, doi, f"only at {sources}", journal or "", str(year or ""), standing.token
+                    )
 
 
 def stale(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
     """Oldest first, the records that no free feed of changes covers."""
     ledger = session.ledger
     before = add_days(clock.now(), 1 - max(1, session.settings.openalex.refresh_days))
-    unlisted = (("crossref", doi) for (doi,) in corpus.execute(SQL["unlisted"]))
+    dois = sql.json_list(doi for (doi,) in corpus.execute(SQL["unlisted"]))
+    unlisted = ledger.rows(SQL["stale_among"], dois, before)
     for source, key in chain(ledger.db.execute(SQL["stale"], (before,)), unlisted):
         standing = ledger.standing(source, key)
         if standing.is_cached and not standing.prime and standing.last_asked < before:

@@ -1,5 +1,5 @@
 -- name: one_sided
-select doi, sources like '%crossref%', scope, year
+select doi, sources, scope, year
 from load_publications indexed by load_publications_one_sided cross join load_standing using (n)
 where doi is not null and sources not like 'crossref,openalex%'
 order by scope, year desc, doi
@@ -12,6 +12,10 @@ where value = ?
 select source, key from answers indexed by answers_by_age
 where source in ('openalex', 'openlibrary') and is_current and coalesce(checked, fetched) < ? and entity = 'work'
 order by coalesce(checked, fetched)
+
+-- name: stale_among
+select source, key from answers
+where key in (select value from json_each(?)) and is_current and entity = 'work' and coalesce(checked, fetched) < ?
 
 -- name: unlisted
 select key from load_acquired where key glob '10.*'

@@ -95,7 +95,7 @@ class ListedWorks:
         """Taken from the listing, not the corpus, so that both sources can be fetched side by side."""
         for row, _, lacks_twin in self._open_rows(journal):
             if lacks_twin:
-                yield Wanted("openalex", row.key, "only at Crossref", journal.key, str(row.year or ""))
+                yield Wanted("openalex", row.key, "only at crossref", journal.key, str(row.year or ""))
 
     def covers(self, line: Wanted) -> bool:
         """Whether an open listing row has already decided about this line."""

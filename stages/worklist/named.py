@@ -9,19 +9,17 @@ from stages.store import clock, sql
 from stages.store.scope import Scope
 from stages.store.session import Session
 from stages.store.worklists import Wanted
+from stages.worklist.dois import standings_of, still_to_ask
 
 SQL = sql.Statements(__file__)
-_DOI_SOURCES = ("crossref", "openalex")
 _CITED_SHOWN = 10_000  # beyond `fetch_top`; the table `missing_cited` ranks them all
 
 
 def listed_dois(session: Session, scope: Scope) -> Iterator[Wanted]:
-    now = clock.now()
     for name, dois in scope.dois.items():
-        for source in _DOI_SOURCES:
-            for doi, standing in session.ledger.standings(source, dois).items():
-                if standing.is_wanted(now):
-                    yield Wanted(source, doi, "in your list", name, "", standing.token)
+        for doi, standings in standings_of(session, dois):
+            for source, standing in still_to_ask(standings):
+                yield Wanted(source, doi, "in your list", name, "", standing.token)
 
 
 def missing_editions(session: Session, corpus: sqlite3.Connection, scope: Scope) -> Iterator[Wanted]:
@@ -47,20 +45,18 @@ def missing_editions(session: Session, corpus: sqlite3.Connection, scope: Scope)
 
 
 def most_cited(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
-    lines = (
-        line for target, votes in corpus.execute(SQL["cited"]) if (line := _cited(session, target, votes))
-    )
-    return islice(lines, session.settings.cited.fetch_top + _CITED_SHOWN)
+    return islice(_cited(session, corpus), session.settings.cited.fetch_top + _CITED_SHOWN)
 
 
-def _cited(session: Session, target: str, votes: int) -> Wanted | None:
-    """Each source in turn: a DOI of another agency may still be in OpenAlex."""
-    now = clock.now()
-    sources = _DOI_SOURCES if scheme_of(target) == "doi" else ("openalex",)
-    standings = {s: session.ledger.standing(s, target) for s in sources if session.settings.is_enabled(s)}
-    if any(standing.is_cached or standing.prime for standing in standings.values()):
-        return None  # excluded by a rule, or not loaded yet
-    for source, standing in standings.items():
-        if standing.is_wanted(now):
-            return Wanted(source, target, f"cited by {votes}", "", "", standing.token)
-    return None
+def _cited(session: Session, corpus: sqlite3.Connection) -> Iterator[Wanted]:
+    """Each source in turn, until one has it."""
+    rows = corpus.execute(SQL["cited"])
+    while votes := dict(rows.fetchmany(1000)):
+        known = dict(standings_of(session, [target for target in votes if scheme_of(target) == "doi"]))
+        at_openalex = session.ledger.standings("openalex", votes.keys() - known.keys())
+        for target, count in votes.items():
+            standings = known[target] if target in known else {"openalex": at_openalex[target]}
+            # One that is cached was excluded by a rule, or is not loaded yet.
+            if not any(standing.is_cached or standing.prime for standing in standings.values()):
+                for source, standing in still_to_ask(standings)[:1]:
+                    yield Wanted(source, target, f"cited by {count}", "", "", standing.token)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stages.model.collections import is_collection, kind_of, name_of
+from stages.model.registry import is_collection, kind_of, name_of
 from stages.outputs.why.trail import AMONG, Trail, label
 from stages.store import sql
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from stages.model.collections import is_collection, name_of
+from stages.model.registry import is_collection, name_of
 from stages.outputs.why.trail import Trail
 
 _RECORD = """

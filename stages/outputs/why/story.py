@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from stages.model.collections import kind_of
 from stages.model.errors import GleaneryError
+from stages.model.registry import kind_of
 from stages.outputs.terminal import printable
 from stages.outputs.why import fields, history, shelved, standing
 from stages.outputs.why.trail import Trail, label, open_trails

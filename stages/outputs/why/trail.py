@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from stages.model.collections import is_collection
 from stages.model.errors import GleaneryError, SettingsError
-from stages.model.sources import SOURCES, find_source
+from stages.model.registry import SERVICES, is_collection
+from stages.model.sources import find_source
 from stages.outputs.why.spelling import canonical
 from stages.store import corpus, ledger, manifests, sql
 from stages.store.cache.archive import open_tiers
@@ -35,7 +35,7 @@ class Version(NamedTuple):
 
 
 def label(source: str) -> str:
-    return find_source(source).label if source in SOURCES or is_collection(source) else source
+    return find_source(source).label if source in SERVICES or is_collection(source) else source
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Trail:
     @cached_property
     def current(self) -> list[Version]:
         """The leading one first."""
-        rank = {source: place for place, source in enumerate(SOURCES)}
+        rank = {source: place for place, source in enumerate(SERVICES)}
         current = sorted((v for v in self.versions if v.is_current), key=lambda v: v.stamp, reverse=True)
         return sorted(
             current, key=lambda v: (v.is_retired, rank.get(v.source, len(rank)), v.key != self.asked)

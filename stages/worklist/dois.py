@@ -1,0 +1,28 @@
+"""Which source to ask for a DOI that no listing covers."""
+
+from collections.abc import Iterator, Sequence
+
+from stages.model.registry import DOI_SERVICES, SERVICES
+from stages.store import clock
+from stages.store.ledger import Standing
+from stages.store.session import Session
+
+
+def standings_of(session: Session, dois: Sequence[str]) -> Iterator[tuple[str, dict[str, Standing]]]:
+    """For each DOI, how it stands at each enabled source that is to be asked about it, in their order."""
+    sources = [source for source in DOI_SERVICES if session.settings.is_enabled(source)]
+    for start in range(0, len(dois), 1000):
+        part = dois[start : start + 1000]
+        known = {source: session.ledger.standings(source, part) for source in sources}
+        for doi in part:
+            own: dict[str, Standing] = {}
+            for source in sources:
+                first = own.get(SERVICES[source].stands_in_for or "")
+                if first is None or (first.misses and not first.is_cached and not first.prime):
+                    own[source] = known[source][doi]
+            yield doi, own
+
+
+def still_to_ask(standings: dict[str, Standing]) -> list[tuple[str, Standing]]:
+    now = clock.now()
+    return [(source, standing) for source, standing in standings.items() if standing.is_wanted(now)]
