@@ -32,3 +32,17 @@ def test_an_earlier_workspace_is_rebuilt_and_verified(workspace, sandbox, name, 
         columns = ", ".join(f"[{column}]" for column in then["columns"])
         now = workspace.query(f"SELECT {columns} FROM {table}")
         assert sorted(map(list, now), key=repr) == sorted(then["rows"], key=repr), table
+
+
+def test_a_ledger_of_an_earlier_version_is_made_again_without_a_request(workspace, crossref, monkeypatch):
+    crossref.journal("9990-1013", works=3)
+    succeed(workspace, "daily")
+    before = workspace.dump()
+    crossref.log.clear()
+    monkeypatch.setattr("stages.store.ledger.VERSION", 2)
+
+    result = workspace.run("daily")
+
+    assert (result.exit_code, workspace.dump()) == (0, before)
+    assert "the ledger was made again" in result.stderr
+    assert not crossref.log.fetched()

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 
 from stages.load.collections import Collections
 from stages.model.collection_record import CollectionRecord
-from stages.model.collections import kind_module
 from stages.model.record import RejectedError
+from stages.model.registry import source_module
 from stages.store import sql
 from stages.store.session import Session
 
@@ -24,7 +24,7 @@ def read_again(
 ) -> Iterator[CollectionRecord]:
     """The present records, under `mapping` or else the collection's own."""
     session.cache.tiers.require_archive()
-    collections, reader = Collections(session), kind_module("load", source)
+    collections, reader = Collections(session), source_module("load", source)
     mapping = mapping or collections.loader.mappings[source]
     with session.workspace.scratch() as folder, closing(sql.connect(folder / "plan.db", 0)) as plan:
         plan.execute("attach ? as ledger", (sql.uri(session.ledger.path, read_only=True),))

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from stages.load.marc_timings import time_mapping
-from stages.model.collections import source_name
 from stages.model.errors import SettingsError
+from stages.model.registry import source_name
 from stages.outputs.quality import defects
 from stages.store.session import open_session
 from stages.store.shelf import Shelf

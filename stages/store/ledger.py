@@ -97,6 +97,9 @@ class Ledger:
                     self._index_rest(name)
                 self._index(name, part, manifests.append(self._root / name, part))
 
+    def is_of_this_version(self) -> bool:
+        return bool(self.value("pragma user_version") == VERSION)
+
     def is_ahead_of_manifests(self) -> bool:
         """True once manifests were deleted, edited or restored from an older copy."""
         sizes = {self._name(path): path.stat().st_size for path in manifests.list_files(self._root)}

@@ -86,7 +86,7 @@ def open_session(
 def _open_ledger(workspace: Workspace) -> Ledger:
     if workspace.ledger.exists() and workspace.ledger.stat().st_size:
         ledger = Ledger(workspace)
-        if not ledger.is_ahead_of_manifests():
+        if ledger.is_of_this_version() and not ledger.is_ahead_of_manifests():
             return ledger
         ledger.close()
     with replacing(workspace.unindexed_marker) as partial:

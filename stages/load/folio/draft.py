@@ -8,8 +8,8 @@ from stages.load.folio.mapping import Contents, FolioMapping, compile_mapping
 from stages.load.folio.properties import FIXED_TABLES
 from stages.load.folio.readers import ANY_OTHER
 from stages.load.marc_timings import read_again
-from stages.model.collections import source_name
 from stages.model.problems import Report
+from stages.model.registry import source_name
 from stages.store.folio.editing import add_rows, copy_shipped
 from stages.store.folio.local import local_id, local_reference_records
 from stages.store.folio.reference import reference_data

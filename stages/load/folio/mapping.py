@@ -11,8 +11,8 @@ from stages.load.folio.functions import UnusableError
 from stages.load.folio.properties import FIXED_TABLES, MAIN_PARTS, REQUIRED, REQUIRED_IN_ENTRIES
 from stages.load.folio.rules import Rule, read_rules
 from stages.load.folio.values import Names, converter
-from stages.model.collections import source_name
 from stages.model.errors import SettingsError
+from stages.model.registry import source_name
 from stages.store.folio.local import read_local
 from stages.store.folio.reference import Reference, reference_data
 from stages.store.folio.sheets import LOCAL_SHEETS, LOOKUPS, RULE_SHEETS, Sheets, advice, unguarded

@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stages.model.collections import name_of
 from stages.model.errors import GleaneryError
 from stages.model.problems import Report
+from stages.model.registry import name_of
 from stages.outputs.folio.undelivered import Undelivered
 from stages.store import sql
 

@@ -3,8 +3,8 @@
 import sqlite3
 from typing import Any
 
-from stages.model.collections import source_name
 from stages.model.errors import SettingsError
+from stages.model.registry import source_name
 from stages.outputs.folio.catalogue import Catalogue
 from stages.store.session import Session
 from stages.store.settings import Settings

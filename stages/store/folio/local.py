@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from stages.model.collections import source_name
 from stages.model.errors import SettingsError
+from stages.model.registry import source_name
 from stages.store.folio.ids import folio_uuid
 from stages.store.folio.reference import Reference, reference_data
 from stages.store.folio.sheets import LOCAL_SHEETS, UUID, Sheets, unguarded

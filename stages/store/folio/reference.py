@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from stages.model.collections import name_of
 from stages.model.errors import GleaneryError, SettingsError
+from stages.model.registry import name_of
 from stages.store import userfiles
 from stages.store.cache.tiers import ADDRESS, Address
 from stages.store.folio.sheets import SHIPPED, UUID
