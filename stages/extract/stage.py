@@ -11,8 +11,6 @@ from stages.extract.verdict import judge_listings
 from stages.model.problems import Kind, Report
 from stages.model.selection import Selection
 from stages.model.targets import Target
-from stages.remote.crossref import Crossref
-from stages.remote.openalex import OpenAlex
 from stages.remote.services import Services
 from stages.store.proofs import joint_proof
 from stages.store.scope import find_venues, resolve_scope
@@ -31,8 +29,8 @@ class Extract:
         self._counts = Report()
         self._listings: dict[str, Listings] = {}
         self._venues: dict[str, Venues] = {}
-        for source, service in services.enabled.items():
-            if isinstance(service, Crossref | OpenAlex) and selection.takes_source(source):
+        for source, service in services.listers.items():
+            if selection.takes_source(source):
                 self._listings[source] = Listings(session, services.shift, source, service, self._counts)
                 self._venues[source] = Venues(session, services.shift, source, service)
         self._search_left: str | None = None
@@ -90,14 +88,8 @@ class Extract:
 
     def _search_titles(self) -> None:
         waiting = [target for target in self._targets() if not target.units and not target.unresolved]
-        openalex = self._services.enabled.get("openalex")
-        if (
-            waiting
-            and isinstance(openalex, OpenAlex)
-            and "openalex" in self._listings
-            and not self._search_left
-        ):
-            self._search_left = search_titles(self._session, openalex, waiting)
+        if waiting and "openalex" in self._listings and not self._search_left:
+            self._search_left = search_titles(self._session, self._services.openalex, waiting)
 
     def _find_issns(self, has_time: Callable[[], bool]) -> None:
         scope = resolve_scope(self._session)

@@ -13,10 +13,10 @@ import msgspec
 
 from stages.load.corrections import Correction, apply_corrections
 from stages.load.merge import merge
+from stages.load.readers import READERS
 from stages.load.rows import Rows
 from stages.load.rules import SOURCES, Rules
 from stages.model.record import Record, RejectedError, Relation
-from stages.model.registry import source_module
 from stages.store.cache.envelope import DamagedError
 from stages.store.cache.tiers import Address, Tiers
 
@@ -57,7 +57,7 @@ class Loader:
                 readings[address] = Reading(
                     address.source,
                     address.key,
-                    source_module("load", address.source).read(body, related.get(address.key, {})),
+                    READERS[address.source](body, related.get(address.key, {})),
                 )
             except RejectedError as error:
                 readings[address] = Reading(address.source, address.key, None, str(error))

@@ -5,6 +5,8 @@ from typing import Any
 
 from stages.model.registry import SERVICES, source_module
 from stages.remote.batches import Finder
+from stages.remote.crossref import Crossref
+from stages.remote.openalex import OpenAlex
 from stages.remote.shift import Shift
 from stages.store.session import Session
 from stages.store.shelf import Shelf
@@ -15,10 +17,15 @@ class Services:
 
     def __init__(self, session: Session) -> None:
         self.shift = Shift(session.settings.max_hours)
+        self._all = {name: source_module("remote", name).connect(session, self.shift) for name in SERVICES}
         self.enabled: dict[str, Finder] = {
-            name: source_module("remote", name).connect(session, self.shift)
-            for name in SERVICES
-            if session.settings.is_enabled(name)
+            name: finder for name, finder in self._all.items() if session.settings.is_enabled(name)
+        }
+        # These two also list and count.
+        self.crossref: Crossref = self._all["crossref"]
+        self.openalex: OpenAlex = self._all["openalex"]
+        self.listers = {
+            name: each for name, each in self.enabled.items() if isinstance(each, Crossref | OpenAlex)
         }
         self._collections: dict[str, Any] = {}
         self._lock = threading.Lock()
@@ -33,5 +40,5 @@ class Services:
     def close(self) -> None:
         for service in self._collections.values():
             service.close()
-        for finder in self.enabled.values():
+        for finder in self._all.values():
             finder.client.close()

@@ -1,11 +1,9 @@
 """Hands `why` the readers, which an output may not import."""
 
-from stages.model.registry import SERVICES, source_module
+from stages.load.readers import READERS
 from stages.outputs.why import story
 from stages.store.workspace import Workspace
 
 
 def explain(workspace: Workspace, typed: str, source: str | None) -> str:
-    return story.explain(
-        workspace, typed, {name: source_module("load", name).read for name in SERVICES}, source
-    )
+    return story.explain(workspace, typed, READERS, source)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from contextlib import closing
 from itertools import islice
 
-from stages.model.collections import name_of
 from stages.model.record import Record
+from stages.model.registry import name_of
 from stages.outputs.news.items import Corrected, Item, News, Retracted
 from stages.outputs.news.past import changed_fields, read_versions
 from stages.outputs.why.fields import Readers

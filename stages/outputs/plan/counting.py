@@ -53,7 +53,7 @@ class Counting:
         elif lacking:
             self.work.not_counted.append(f"{some_of(lacking)}: no enabled source has them")
         self._named_dois({doi for dois in scope.dois.values() for doi in dois})
-        if settings.openlibrary.enabled:
+        if settings.is_enabled("openlibrary"):
             asked = self._session.ledger.standings("openlibrary", (n for book in books for n in book.numbers))
             self.work.isbns = sum(each.is_wanted(clock.now()) for each in asked.values())
         if untitled := [each for each in scope.targets if not each.units]:
