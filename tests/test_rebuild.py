@@ -228,3 +228,15 @@ def test_a_table_of_the_users_is_kept_whatever_its_name(workspace, crossref):
 
     assert workspace.run("rebuild").exit_code == 0
     assert workspace.query("select * from load_notes_of_mine") == [("read",)]
+
+
+def test_a_damaged_ledger_is_made_again_without_a_request(workspace, crossref):
+    crossref.journal("9990-1013", works=3)
+    workspace.run("daily")
+    whole = workspace.dump()
+    workspace.write("state/ledger.db", b"not a database" * 500)
+    crossref.log.clear()
+
+    assert workspace.run("daily").exit_code == 0
+    assert workspace.dump() == whole
+    assert not crossref.log.fetched()

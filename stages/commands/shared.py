@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
-from stages.model.errors import GleaneryError, is_disk_full
+from stages.model.errors import GleaneryError, is_corrupt, is_disk_full
 
 if TYPE_CHECKING:
     from stages.runs.run import Run
@@ -102,9 +102,10 @@ class Commands(click.Group):
                     "Free some space and run the command again.",
                     1,
                 )
-            if name in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            if is_corrupt(error):
                 _stop(
-                    f"A database in state/ is damaged ({error}). Move state/ away: it is made again offline.",
+                    f"A database in state/ is damaged ({error}). Run `gleanery rebuild`; if that stops too, "
+                    "delete state/ledger.db first. Both are made again offline.",
                     1,
                 )
             _stop(f"Stopped by an error: {error}", 1)

@@ -14,25 +14,17 @@ from stages.load.plan import Plan
 from stages.load.rows import PUBLICATION_TABLES, TABLES
 from stages.load.rules import read_rules
 from stages.load.scope import load_scope, replace_rows
+from stages.load.summary import summarise
 from stages.load.tasks import Loader
 from stages.model.problems import Report
-from stages.model.registry import name_of
 from stages.model.retries import DENIALS_TO_SETTLE
-from stages.model.sources import find_source
 from stages.store import corpus, sql
 from stages.store.cache.cache import Damage
 from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
-_NOTES_SHOWN = 10
-_FOLLOWED = (
-    "answers",
-    "listed",
-    "misses",
-    "aliases",
-    "acquired",
-    "losses",
-)  # the ledger's tables that have a `seq`
+# The ledger's tables whose rows have a `seq`.
+_FOLLOWED = ("answers", "listed", "misses", "aliases", "acquired", "losses")
 
 
 @cache
@@ -131,14 +123,8 @@ class Load:
                 SQL.run(db, step)
             SQL.run(db, "end")
             corpus.set_state(db, "load", **self._seen, last_n=last_n, last_m=last_m, run=state["run"] + 1)
-        return self._report(
-            db,
-            plan,
-            state,
-            has_changed=has_new_scope
-            or last_n > state["last_n"]
-            or state["misses_seen"] < self._seen["misses_seen"],
-        )
+        has_news = last_n > state["last_n"] or state["misses_seen"] < self._seen["misses_seen"]
+        return self._report(db, plan, state, has_changed=has_new_scope or has_news)
 
     def _copy_the_rest(self, db: sqlite3.Connection, state: dict[str, int]) -> bool:
         """True if what is in scope has changed."""
@@ -156,38 +142,7 @@ class Load:
     def _report(
         self, db: sqlite3.Connection, plan: Plan, state: dict[str, int], *, has_changed: bool
     ) -> Report:
-        before = state["last_n"]
-        report = Report(problems=list(self._overrides.report.problems), has_changed=has_changed)
         self.damage += plan.damage
-        if waiting := sql.value(
-            db, "select (select count(*) from load_deferred) + count(*) from load_waiting_records"
-        ):
-            report.remarks.append(
-                f"{waiting:,} changed records wait for the archive, which holds their other parts."
-            )
-        report.counts["publications loaded"] = sql.value(
-            db, "select count(*) from load_publications where n > ?", before
-        )
-        report.counts["notes on records"] = sql.value(
-            db, "select count(*) from load_notes where n > ?", before
-        )
-        report.counts["collection records loaded"] = sql.value(
-            db, "select count(*) from load_records where m > ?", state["last_m"]
-        )
-        for unit, key, reason in db.execute(
-            "select unit, record_id, json_extract(notes, '$[0]') from load_records where status = 'rejected'"
-        ):
-            report.notice(
-                f"rejected:{unit}:{key}",
-                f"{name_of(unit)}: the record {key} was rejected: {reason}. It stays in the cache.",
-            )
-        notes = db.execute("select key, note from load_notes where n > ? limit ?", (before, _NOTES_SHOWN))
-        report.remarks += [f"{key}: {note}" for key, note in notes]
-        for source, key, reason in db.execute(
-            "select source, key, reason from load_set_aside where fate = 'rejected'"
-        ):
-            report.notice(
-                f"rejected:{source}:{key}",
-                f"{find_source(source).label}'s record of {key} was rejected: {reason}. It stays in the cache.",
-            )
+        report = Report(problems=list(self._overrides.report.problems), has_changed=has_changed)
+        report.add(summarise(db, state))
         return report

@@ -1,5 +1,6 @@
 """A workspace opened for writing: locked, recovered from any crash, and indexed."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import cached_property
 
 from filelock import FileLock, Timeout
 
-from stages.model.errors import BusyError
+from stages.model.errors import BusyError, is_corrupt
 from stages.model.scope import Lists
 from stages.store import sql
 from stages.store.cache.archiving import Archiver
@@ -84,11 +85,17 @@ def open_session(
 
 
 def _open_ledger(workspace: Workspace) -> Ledger:
+    """One that cannot be trusted is only an index, and is made again."""
     if workspace.ledger.exists() and workspace.ledger.stat().st_size:
-        ledger = Ledger(workspace)
-        if ledger.is_of_this_version() and not ledger.is_ahead_of_manifests():
-            return ledger
-        ledger.close()
+        try:
+            with ExitStack() as unless_kept:
+                ledger = unless_kept.enter_context(closing(Ledger(workspace)))
+                if ledger.is_of_this_version() and not ledger.is_ahead_of_manifests():
+                    unless_kept.pop_all()
+                    return ledger
+        except sqlite3.DatabaseError as error:
+            if not is_corrupt(error):
+                raise
     with replacing(workspace.unindexed_marker) as partial:
         partial.touch()
     sql.delete(workspace.ledger)
