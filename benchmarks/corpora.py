@@ -14,6 +14,7 @@ from benchmarks.measure import SHARED
 from stages.model import jsonbytes
 from stages.model.crossref import Brief
 from stages.model.listing import State
+from stages.model.registry import SERVICES
 from stages.model.sources import describe
 from stages.store import clock
 from stages.store.cache import frames
@@ -68,9 +69,7 @@ def make_workspace(root: Path) -> None:
     issns = sorted({issn for brief in _briefs() for issn in brief.issns})
     (root / "journals.csv").write_text("\n".join(["issn", *issns]))
     (root / "gleanery.toml").write_text(
-        "".join(
-            f'[{name}]\nbase_url = "http://127.0.0.1:9"\n' for name in ("crossref", "openalex", "openlibrary")
-        )
+        "".join(f'[{name}]\nbase_url = "http://127.0.0.1:9"\n' for name in SERVICES)
     )
     with open_session(Workspace(root)) as session:
         session.ledger.record(Proof(issn, State.WHOLE, clock.now()) for issn in issns)

@@ -12,6 +12,7 @@ import pymarc
 import zstandard
 
 from benchmarks.measure import SHARED, gleanery, show
+from stages.model.registry import SERVICES
 
 COPIES = 30
 _THEIR_COPIES = 5  # the copies differ only in their ids, and its start-up is not counted
@@ -41,7 +42,7 @@ def make_workspace(folder: Path, copies: int) -> None:
             bib_file.write(bibs.replace(_SERIAL, b"%04d" % copy))
             item_file.write(items.replace(_SERIAL, b"%04d" % copy))
     (folder / "gleanery.toml").write_text(
-        "".join(f"[{service}]\n{_OFFLINE}" for service in ("crossref", "openalex", "openlibrary"))
+        "".join(f"[{service}]\n{_OFFLINE}" for service in SERVICES)
         + '[collections.uva]\nkind = "marc"\nfiles = ["bibs.mrc"]\nitems = ["items.tsv"]\ntenant = "diku"\n'
     )
 

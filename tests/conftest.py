@@ -51,6 +51,11 @@ def openlibrary(sandbox):
 
 
 @pytest.fixture
+def datacite(sandbox):
+    return sandbox.datacite
+
+
+@pytest.fixture
 def oai(sandbox):
     return sandbox.oai
 

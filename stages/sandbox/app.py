@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from stages.model.errors import SettingsError
+from stages.model.registry import SERVICES
 from stages.sandbox import recorded
 from stages.sandbox.control import Control
 from stages.sandbox.crossref.journal import Journal
 from stages.sandbox.crossref.service import Crossref
+from stages.sandbox.datacite import DataCite
 from stages.sandbox.documents import Document, decode, strings
 from stages.sandbox.folio.service import Folio
 from stages.sandbox.invented.discipline import discipline
@@ -42,6 +44,7 @@ class Sandbox:
         self.openalex = self._mount(OpenAlex(throttled))
         self.crossref = self._mount(Crossref(throttled, mirror=self.openalex))
         self.openlibrary = self._mount(OpenLibrary(throttled))
+        self.datacite = self._mount(DataCite(throttled))
         self.oai = self._mount(OaiPmh(throttled))
         self.overdrive = self._mount(OverDrive(throttled))
         self.primo = self._mount(Primo(throttled))
@@ -91,12 +94,10 @@ class Sandbox:
 
     def settings(self) -> Document:
         """Workspace settings that send every source here."""
-        sources: Document = {
-            name: {"base_url": f"{self.url}/{name}"} for name in ("crossref", "openalex", "openlibrary")
-        }
-        for service in (self.openalex, self.openlibrary):
-            if not service.throttled:  # no header gives its rate, so a client has to be told
-                sources[service.name]["requests_per_second"] = UNTHROTTLED_RATE
+        sources: Document = {name: {"base_url": self.services[name].url} for name in SERVICES}
+        for name in sources.keys() - {"crossref"}:
+            if not self.services[name].throttled:  # no header gives its rate, so a client has to be told
+                sources[name]["requests_per_second"] = UNTHROTTLED_RATE
         return {"email": "sandbox@example.org", **sources}
 
     def _add_journal_record(self, raw: bytes) -> None:

@@ -47,7 +47,7 @@ def sandbox(
     faults: tuple[str, ...],
     folder: Path | None,
 ) -> None:
-    """Serve stand-ins for Crossref, OpenAlex and Open Library on this machine, until interrupted.
+    """Serve stand-ins for every source on this machine, until interrupted.
 
     \b
     Example:
