@@ -2,7 +2,6 @@
 
 import json
 
-import msgspec
 import pytest
 
 from stages.model.outcomes import Absent, Failed, Found
@@ -12,18 +11,16 @@ from stages.remote.shift import Shift
 from stages.sandbox import isbn
 from stages.sandbox.app import Sandbox
 from stages.sandbox.wire import Reply
-from stages.store.settings import Settings
+from stages.store.settings import read_settings
 from tests.support.http import client_of
 
 ISBNS = [isbn.invented(n) for n in range(30)]
 
 
 @pytest.fixture
-def ask(sandbox):
-    settings = msgspec.convert(
-        sandbox.settings() | {"http": {"attempts": 2, "backoff_seconds": 0.001}}, Settings
-    )
-    finder = OpenLibrary(settings, Shift(1))
+def ask(workspace):
+    workspace.configure(http={"attempts": 2})
+    finder = OpenLibrary(read_settings(workspace.path), Shift(1))
     yield lambda *keys: {one.key: one for outcomes in look_up(finder, keys) for one in outcomes}
     finder.client.close()
 

@@ -16,6 +16,7 @@ class Registration(NamedTuple):
 # The sources of publications, in the order in which their records lead a merge.
 SERVICES = {
     "crossref": Registration("https://api.crossref.org", finds_dois=True),
+    "datacite": Registration("https://api.datacite.org", finds_dois=True, stands_in_for="crossref"),
     "openalex": Registration("https://api.openalex.org", finds_dois=True),
     "openlibrary": Registration("https://openlibrary.org"),
 }

@@ -10,6 +10,7 @@ from stages.runs.run import Run
 from stages.store.corpus import corpus_or_empty
 from stages.store.spend import SpendLedger
 
+# A source that stands in for another is not here: what it will be asked cannot be counted beforehand.
 _POOLS = {
     "crossref": {"crossref lists": "list", "crossref singles": "single"},
     "openalex": {"openalex": ""},
@@ -29,7 +30,7 @@ def make_plan(run: Run) -> Plan:
     rates = {
         name: service.client.pacer.rate(pool)
         for source, service in services.enabled.items()
-        for name, pool in _POOLS[source].items()
+        for name, pool in _POOLS.get(source, {}).items()
     }
     a_day = services.openalex.budget.credits_a_day
     limits = Limits(rates, session.settings.max_hours, a_day, max(0, a_day - spend.today()))

@@ -125,6 +125,6 @@ def _assumptions(limits: Limits) -> list[str]:
         "past that, its records come one at a time, free.",
         f"Bytes for a Crossref work: {sizes(CROSSREF_BYTES)}.",
         f"Bytes more for an OpenAlex work: {sizes(OPENALEX_BYTES)}.",
-        "Every listed DOI exists and is in no listed journal.",
+        "Every listed DOI is at Crossref and is in no listed journal.",
         "Until journals have been looked up, each row of a list is one journal, with all its ISSNs.",
     ]

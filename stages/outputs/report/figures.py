@@ -6,12 +6,14 @@ from contextlib import closing
 from typing import Any
 
 from stages.model.money import CREDITS_A_DOLLAR
+from stages.model.registry import SERVICES
+from stages.model.sources import find_source
 from stages.outputs.report.heat_map import MOST_YEARS
 from stages.store import ledger, sql
 from stages.store.workspace import Workspace
 
 SQL = sql.Statements(__file__)
-_NAMES = {"crossref": "Crossref", "openalex": "OpenAlex", "openlibrary": "Open Library"}
+_NAMES = {name: find_source(name).label for name in SERVICES}
 
 
 def _rows(db: sqlite3.Connection, query: str) -> list[sqlite3.Row]:

@@ -1,0 +1,76 @@
+"""DataCite's REST API, asked for one DOI at a time."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import msgspec
+
+from stages.model.datacite import describe
+from stages.model.outcomes import Absent, Found, Outcome
+from stages.remote.client import Client
+from stages.remote.errors import UnusableReplyError
+from stages.remote.pacer import Pacer
+from stages.remote.reply import Reply
+from stages.remote.shift import Shift
+from stages.remote.urls import segment, with_query
+from stages.store.session import Session
+from stages.store.settings import Settings
+
+# Without these, both are bare names. DataCite has announced a change of default, so they are always sent.
+_AS_OBJECTS = {"affiliation": "true", "publisher": "true"}
+
+
+class _Error(msgspec.Struct):
+    status: str | int
+
+
+class _Errors(msgspec.Struct):
+    errors: list[_Error]
+
+
+class _Document(msgspec.Struct):
+    data: dict[str, msgspec.Raw]
+
+
+class DataCite:
+    batch_size = 1
+    batch_bytes = 0
+
+    def __init__(self, settings: Settings, shift: Shift) -> None:
+        own = settings.service("datacite")
+        # Just under 1,000 in five minutes with an email, and 500 without.
+        pacer = Pacer({"": 3 if settings.email else 1.5}, 2, own.requests_per_second)
+        self.client = Client("DataCite", settings, shift, pacer)
+        self._base = own.base_url
+
+    def batch_kind(self, key: str) -> None:
+        return None
+
+    def find_many(self, keys: Sequence[str]) -> list[Outcome]:
+        return []
+
+    def find_one(self, key: str) -> list[Outcome]:
+        url = with_query(f"{self._base}/dois/{segment(key)}", _AS_OBJECTS)
+        return [self.client.ask(url, partial(_read, key))]
+
+
+def _read(doi: str, reply: Reply) -> Outcome:
+    if reply.status == 404:
+        if not _is_own_denial(reply.body):
+            raise UnusableReplyError("HTTP 404, but not DataCite's own")
+        return Absent(doi)
+    reply.records(_Document, lambda _: [])
+    if describe("", reply.body).key != doi:
+        raise UnusableReplyError("the reply is not the record asked for")
+    return Found(doi, reply.body)
+
+
+def _is_own_denial(body: bytes) -> bool:
+    try:
+        return [str(each.status) for each in msgspec.json.decode(body, type=_Errors).errors] == ["404"]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return False
+
+
+def connect(session: Session, shift: Shift) -> DataCite:
+    return DataCite(session.settings, shift)
