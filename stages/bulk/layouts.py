@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import IO
 
 import msgspec
 
 from stages.model import jsonbytes
+from stages.model.limits import MOST_RECORD_BYTES
 from stages.store.streams import CUT, BrokenError
 
-MOST_RECORD_BYTES = 32 * 2**20
 MOST_ITEMS_BYTES = 512 * 2**20
 
 _BOM = b"\xef\xbb\xbf"
@@ -73,11 +73,18 @@ def _is_object(body: bytes) -> bool:
 
 def _items(content: bytearray) -> Records:
     try:
-        items = msgspec.json.decode(content, type=_Items).items
+        items = _whole_items(content)
     except jsonbytes.UNREADABLE:
         yield from _items_one_by_one(content)
     else:
         yield from ((f"item {number}", bytes(item)) for number, item in enumerate(items, 1))
+
+
+def _whole_items(content: bytearray) -> Sequence[bytes | msgspec.Raw]:
+    try:
+        return msgspec.json.decode(content, type=_Items).items
+    except RecursionError:  # one item must not cost those after it
+        return jsonbytes.split(bytes(content), _Items, lambda document: document.items)[1]
 
 
 def _items_one_by_one(content: bytearray) -> Records:

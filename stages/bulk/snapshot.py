@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from stages.bulk.inputs import File, printable
-from stages.bulk.layouts import MOST_RECORD_BYTES
 from stages.model.jsonbytes import UNREADABLE
+from stages.model.limits import MOST_RECORD_BYTES
 
 MANIFESTS = ("manifest.json", "manifest")
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import msgspec
 
+from stages.model.limits import MOST_LISTED
 from stages.model.listing import Item, Page, Tally, Window
 from stages.model.targets import issn_pairs
 from stages.remote.client import Client
@@ -61,6 +62,8 @@ class Listing:
             page = self.lister.page(self.units, window, cursor)
             if page.records:
                 self.session.keep(self.source, page.records)
+            if page.total > MOST_LISTED:
+                raise RequestError(f"it promises {page.total:,} records, over the limit of {MOST_LISTED:,}")
             before = len(tally.keys)
             tally.day = tally.day or page.day
             tally.totals.append(page.total)

@@ -22,7 +22,7 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_TIME = re.compile(r"[T ]\s*[0-9]{1,2}:[0-9]{2}.*")
+_TIME = re.compile(r"(?:T|(?<! ) )\s*+[0-9]{1,2}:[0-9]{2}.*")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _FLAGS = dict.fromkeys(("yes", "y", "true", "1", "1.0"), "yes") | dict.fromkeys(
     ("no", "n", "false", "0", "0.0"), "no"

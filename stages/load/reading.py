@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from stages.model.jsonbytes import UNREADABLE, mend
+from stages.model.limits import MOST_RECORD_BYTES
 from stages.model.record import RejectedError
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class Funder(Struct, gc=False, omit_defaults=True):
 
 
 def decode(decoder: msgspec.json.Decoder[T], body: bytes, notes: list[str]) -> T:
+    if len(body) > MOST_RECORD_BYTES:
+        raise RejectedError(f"the record is over the limit of {MOST_RECORD_BYTES >> 20} MB")
     try:
         return decoder.decode(body)
     except UNREADABLE:

@@ -22,4 +22,7 @@ def same_but_for_volatile(name: str, old: bytes, new: bytes) -> bool:
         return old == new
     records = (jsonbytes.decode(body, dict) for body in (old, new))
     first, second = ({k: v for k, v in record.items() if k not in source.volatile} for record in records)
-    return first == second
+    try:
+        return first == second
+    except RecursionError:
+        return False

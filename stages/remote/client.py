@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 import httpx
 
+from stages.remote import encodings
 from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.health import Health
 from stages.remote.pacer import Pacer
@@ -63,7 +64,11 @@ class Client:
         self.shift = shift
         self._proxy = proxy
         contact = f" (mailto:{settings.email})" if settings.email else ""
-        self._headers = {"User-Agent": f"Gleanery/{version('gleanery')}{contact}", **(headers or {})}
+        self._headers = {
+            "User-Agent": f"Gleanery/{version('gleanery')}{contact}",
+            "Accept-Encoding": encodings.ACCEPTED,
+            **(headers or {}),
+        }
         self._http = self._connect()
 
     def _connect(self) -> httpx.Client:
@@ -131,17 +136,21 @@ class Client:
         body = bytearray()
         try:
             with self._http.stream(method, url, content=content, headers=headers) as response:
-                for chunk in response.iter_bytes():
+                for chunk in response.iter_raw():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
-                        reason = f"the reply is over the limit of {MAX_REPLY_BYTES >> 20} MB"
-                        self.health.failed(reason)
-                        raise RequestError(reason)
+                        break
                     if time.monotonic() > ends:
                         raise UnusableReplyError("the reply came too slowly")
         except httpx.InvalidURL as error:
             raise RequestError(str(error)) from None
-        return Reply(response.status_code, response.headers, bytes(body))
+        stated = response.headers.get_list("content-encoding", split_commas=True)
+        plain = encodings.decode(bytes(body), stated, MAX_REPLY_BYTES)
+        if len(plain) > MAX_REPLY_BYTES:
+            reason = f"the reply is over the limit of {MAX_REPLY_BYTES >> 20} MB"
+            self.health.failed(reason)
+            raise RequestError(reason)
+        return Reply(response.status_code, response.headers, plain)
 
     def _judge(self, reply: Reply, attempt: int) -> None:
         """Runs before the next request gets its turn, so that it already obeys this reply."""

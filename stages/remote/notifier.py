@@ -12,7 +12,7 @@ _MAIL = re.compile(r"mailtos?://", re.IGNORECASE)
 
 
 def split_urls(text: str) -> list[str]:
-    return [url for url in re.split(r"[\s,]+(?=\w+://)", text) if url]
+    return [url for url in re.split(r"(?<![\s,])[\s,]++(?=\w+://)", text) if url]
 
 
 def addressed(url: str, to: str | None) -> str:
@@ -25,7 +25,7 @@ def addressed(url: str, to: str | None) -> str:
 def recipients(urls: Sequence[str]) -> str:
     """For display."""
     raw = [unquote(to) for url in urls if _MAIL.match(url) for to in re.findall("[?&]to=([^&]*)", url)]
-    return ", ".join(dict.fromkeys(re.findall(r"[^\s,;<>]+@[^\s,;<>]+", ",".join(raw))))
+    return ", ".join(dict.fromkeys(re.findall(r"(?<![^\s,;<>])[^\s,;<>]+@[^\s,;<>]+", ",".join(raw))))
 
 
 def send(urls: Sequence[str], event: str, title: str, body: str, seconds: float) -> list[str]:

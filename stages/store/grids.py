@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from stages.model.errors import SettingsError
+from stages.store import workbook_limits
 
 Cells = list[str]
 Grid = Iterator[tuple[int, Cells]]
@@ -84,6 +85,7 @@ def workbook_grids(data: bytes, name: str) -> list[tuple[str, Grid]]:
     """Each visible sheet that holds anything, under the name that messages call it by."""
     import python_calamine as calamine
 
+    workbook_limits.check(data, name)
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
@@ -94,9 +96,7 @@ def workbook_grids(data: bytes, name: str) -> list[tuple[str, Grid]]:
             and (rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
         }
     except calamine.CalamineError as error:
-        raise SettingsError(
-            f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or CSV, with no password."
-        ) from error
+        raise workbook_limits.unreadable(name, error) from error
     return [
         (
             f"{name}, sheet {sheet}" if len(sheets) > 1 else name,

@@ -58,6 +58,16 @@ class Stream(io.RawIOBase):
         return size
 
 
+def unpack(data: bytes, most: int) -> bytes:
+    """The whole of some gzip or zstd, or else its first `most` bytes and a few more."""
+    stream, whole = Stream(io.BytesIO(data)), io.BytesIO()
+    while whole.tell() <= most and (chunk := stream.read(_CHUNK)):
+        whole.write(chunk)
+    if stream.fault or not stream.is_compressed:
+        raise BrokenError(CUT if stream.fault == CUT else "it is damaged")
+    return whole.getvalue()
+
+
 class _Rewound(io.BytesIO):
     """The bytes already read from a file that cannot seek, and then the rest of it."""
 

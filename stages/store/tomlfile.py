@@ -14,11 +14,20 @@ from stages.model.errors import SettingsError
 T = TypeVar("T")
 Keys = tuple[str, ...]
 
+_MOST_CHARACTERS = 100_000
+_MOST_DOTS = 500  # in a line: tomllib's time and memory grow with the square of a dotted key's parts
+_CLOSES = re.compile(r"[]}]|\"{3}|'{3}")
+
 
 class TomlFile:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self._lines = text.split("\n")
+        if len(text) > _MOST_CHARACTERS:
+            raise SettingsError(f"{name} is over the limit of {_MOST_CHARACTERS:,} characters. Shorten it.")
+        for number, written in enumerate(self._lines, 1):
+            if written.count(".") > _MOST_DOTS:
+                raise SettingsError(f"{name}, line {number}: over the limit of {_MOST_DOTS} dots. Split it.")
         try:
             self.values = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -28,6 +37,10 @@ class TomlFile:
             raise SettingsError(
                 f"{name}, line {line}: this is not valid TOML ({cause}). Give each key once, "
                 'put text in "straight quotes", and write paths with /.'
+            ) from None
+        except (RecursionError, ValueError):
+            raise SettingsError(
+                f"{name}, line {self._line_of(None)}: this value is nested too deeply, or is too long a number."
             ) from None
 
     def convert(self, values: object, shape: type[T], at: Keys = ()) -> T:
@@ -49,13 +62,20 @@ class TomlFile:
         return SettingsError(f"{self.name}, line {self._line_of(keys)}: `{'.'.join(keys)}` {complaint}")
 
     def _line_of(self, keys: Keys | None) -> int:
-        # tomllib keeps no positions. An entry starts after the longest valid prefix that lacks it.
-        start = 1
-        for end in range(1, len(self._lines) + 1):
+        # tomllib keeps no positions, so each entry is parsed alone, under its table's heading.
+        start, heading = 1, ""
+        for end, line in enumerate(self._lines, 1):
+            if end > start and not _CLOSES.search(line):
+                continue
+            entry = "\n".join(self._lines[start - 1 : end])
+            is_heading = entry.lstrip().startswith("[")
             try:
-                values: Any = tomllib.loads("\n".join(self._lines[:end]))
+                values: Any = tomllib.loads(entry if is_heading else f"{heading}\n{entry}")
             except tomllib.TOMLDecodeError:
                 continue
+            except (RecursionError, ValueError):
+                break
+            heading = entry if is_heading else heading
             for key in keys or ():
                 values = values.get(key) if isinstance(values, dict) else None
             if keys and values is not None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from stages.model.limits import MOST_LISTED
 from stages.model.oai_pmh.listing import Cursor, Mark, Tally
 from stages.model.oai_pmh.pages import RECORDS, Page
 from stages.model.oai_pmh.records import DELETED, Header, id_of
@@ -74,6 +75,11 @@ class Chains:
             )
             if not cursor.token:
                 return Tally(cursor, seen)
+            if len(seen) > MOST_LISTED:
+                self._save(None)
+                raise RequestError(
+                    f"its list is over the limit of {MOST_LISTED:,} records. Harvest it by set"
+                )
             idle = idle + 1 if len(seen) == before else 0
             if cursor.token in tokens or idle == _MOST_IDLE_PAGES:
                 self._save(None)

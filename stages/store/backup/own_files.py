@@ -64,7 +64,7 @@ def _with(text: str, changes: Mapping[str, object]) -> str:
         statement += lines.pop(0) + "\n"
         try:
             key = next(iter(tomllib.loads(statement)), "")
-        except tomllib.TOMLDecodeError:
+        except (ValueError, RecursionError):
             continue  # the value goes on in the next line
         done.append(
             f"{key} = {json.dumps(changes[key], ensure_ascii=False)}\n" if key in changes else statement

@@ -61,13 +61,25 @@ def _can_stand_as_json(body: bytes) -> bool:
     return False
 
 
+def _decode(line: bytes) -> _Envelope:
+    try:
+        return _DECODER.decode(line)
+    except (
+        RecursionError
+    ):  # how deep a record may be depends on the caller's stack, and it was sealed on another
+        head, _, body = line.partition(b',"json":')
+        envelope = _DECODER.decode(head + b"}")
+        envelope.json = msgspec.Raw(body.rstrip(b"\n")[:-1])
+        return envelope
+
+
 def unseal(line: bytes) -> Answer:
     try:
         if not line.startswith(b'{"v":%d,' % VERSION):
             found = msgspec.json.decode(line, type=_Version).v
             if found > VERSION:
                 raise NewerFormatError("A record in the cache", found, VERSION)
-        envelope = _DECODER.decode(line)
+        envelope = _decode(line)
     except UNREADABLE as error:
         raise DamagedError(f"not a cached record ({error})") from None
     body = bytes(envelope.json) or envelope.base64 or (envelope.text or "").encode()

@@ -51,10 +51,17 @@ def read_frame(file: BinaryIO, offset: int) -> bytes:
     data = file.read(length)
     if _checksum(data) != checksum:
         raise DamagedError("the frame fails its checksum" if len(data) == length else "the pack is cut short")
+    return unpack_frame(data)
+
+
+def unpack_frame(data: bytes) -> bytes:
+    """One zstd frame, which states its size and is held to it."""
     try:
         if not 0 <= zstandard.frame_content_size(data) <= _MOST_FRAME_BYTES:
-            raise DamagedError(f"the frame is over the limit of {_MOST_FRAME_BYTES >> 20} MB")
-        return zstandard.ZstdDecompressor().decompress(data)
+            raise DamagedError(
+                f"the frame states no size, or one over the limit of {_MOST_FRAME_BYTES >> 20} MB"
+            )
+        return zstandard.ZstdDecompressor().decompress(data, allow_extra_data=False)
     except zstandard.ZstdError as error:
         raise DamagedError(str(error)) from None
 

@@ -1,5 +1,6 @@
 """The file beside a pack that says what each of its frames holds. It can be made again from the pack."""
 
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +13,13 @@ from stages.model.facts import Facts
 from stages.model.jsonbytes import UNREADABLE
 from stages.store.cache.envelope import DamagedError
 from stages.store.files import replacing
+from stages.store.streams import BrokenError, unpack
 
 VERSION = 1
 PACK_SUFFIX = ".jsonl.zst"
+# A ratio, since a sound index grows with its pack. Small ones may pass it.
+_MOST_RATIO = 1000
+_ALWAYS_ALLOWED_BYTES = 64 * 2**20
 
 
 class Indexed(msgspec.Struct, array_like=True, gc=False):
@@ -45,16 +50,24 @@ def writing_index(pack: Path, level: int | None = None) -> Iterator[Callable[[Fr
 
 
 def read_index(pack: Path) -> Iterator[Frame]:
-    """Raises before it gives anything, if the file is missing or damaged."""
+    """Raises before it gives anything, if the file is missing or fails its checksum."""
     path = index_path(pack)
-    reader = zstandard.ZstdDecompressor().decompressobj()
     try:
-        header, *lines = reader.decompress(path.read_bytes()).split(b"\n")
-        version = msgspec.json.decode(header, type=_Header).gleanery_index
-    except (FileNotFoundError, zstandard.ZstdError, *UNREADABLE) as error:
+        data = path.read_bytes()
+        most = max(_ALWAYS_ALLOWED_BYTES, _MOST_RATIO * len(data))
+        if len(content := unpack(data, most)) > most:
+            raise DamagedError(f"its index unpacks to over the limit of {most >> 20} MB")
+        lines = io.BytesIO(content)
+        version = msgspec.json.decode(lines.readline(), type=_Header).gleanery_index
+    except (FileNotFoundError, BrokenError, *UNREADABLE) as error:
         raise DamagedError(f"its index cannot be read ({error})") from None
-    if not reader.eof or reader.unused_data:
-        raise DamagedError("its index does not end where it should")
     if version > VERSION:
         raise NewerFormatError(path, version, VERSION)
-    return (msgspec.json.decode(line, type=Frame) for line in lines[:-1])
+    return map(_frame, lines)
+
+
+def _frame(line: bytes) -> Frame:
+    try:
+        return msgspec.json.decode(line, type=Frame)
+    except UNREADABLE as error:
+        raise DamagedError(f"its index cannot be read ({error})") from None

@@ -9,6 +9,7 @@ from pathlib import Path
 import zstandard
 
 from stages.store.cache.envelope import Answer, DamagedError, seal, unseal
+from stages.store.cache.frames import unpack_frame
 from stages.store.files import PARTIAL, make_folder, write_all
 
 
@@ -26,16 +27,10 @@ class WorkingTier:
         write_all((self.path(*answer[:3]), compress(seal(answer))) for answer in answers)
 
     def read(self, path: Path) -> Answer:
-        reader = zstandard.ZstdDecompressor().decompressobj()
         try:
-            line = reader.decompress(path.read_bytes())
+            return unseal(unpack_frame(path.read_bytes()))
         except FileNotFoundError:
             raise DamagedError("the file is missing") from None
-        except zstandard.ZstdError as error:
-            raise DamagedError(str(error)) from None
-        if not reader.eof or reader.unused_data:  # then the checksum has not been compared
-            raise DamagedError("the file does not end where it should")
-        return unseal(line)
 
     def walk(self) -> Iterator[Path]:
         """For recovery and audits only: the daily run finds files by their key."""

@@ -12,7 +12,7 @@ _WHOLE = re.compile(
     r"(?![0-9X]|-[0-9]|E\+)",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+?[0-9]+|[\w.+-]*[0-9][\w.+-]*", re.IGNORECASE)
+_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+?[0-9]+|(?<![\w.+-])[\w.+-]*[0-9][\w.+-]*", re.IGNORECASE)
 _SHORTENED = re.compile(r"[0-9]{6,8}[0-9X]", re.IGNORECASE)
 _FORMATTED = re.compile(r"([0-9]{1,3}(?:[,.' ][0-9]{3}){2,4}|[0-9]+)(?:[.,]00?)?")
 _UNROUNDED = re.compile(r"(9)[.,]([0-9]{12})0*E\+?12", re.IGNORECASE)

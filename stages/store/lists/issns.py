@@ -13,7 +13,7 @@ _BLANK = re.compile(r"[-*?.0\s]*|#?n[/.]?a\.?|nan|none|null|unknown|x{4}-x{4}", 
 _WHOLE = re.compile(
     r"(?<![0-9])(?<![0-9][-.])([0-9]{4}) ?-? ?([0-9]{3}[0-9X])(?![0-9X]|-[0-9])", re.IGNORECASE
 )
-_NUMBER = re.compile(r"[\w.+-]*[0-9][\w.+-]*")
+_NUMBER = re.compile(r"(?<![\w.+-])[\w.+-]*[0-9][\w.+-]*")
 _SHORTENED = re.compile(r"[0-9]{4,6}[0-9X]", re.IGNORECASE)
 # A number format: 99,901,013 or 99901013.00
 _FORMATTED = re.compile(r"([0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}|[0-9]+)(?:[.,]00?)?")
