@@ -148,7 +148,7 @@ def test_a_workspace_that_lost_its_command_says_how_to_name_it(folder, command):
 
 
 def test_a_new_workspace_is_valid_and_holds_no_absolute_path(tmp_path, folder):
-    assert read_settings(folder) == Settings()
+    assert read_settings(folder) == read_settings(folder / "state")  # as with no file at all
     assert read_lists(folder, Settings()).journals == []
     assert not [path for path in folder.iterdir() if path.is_file() and str(tmp_path) in path.read_text()]
 

@@ -106,3 +106,12 @@ def test_failures_and_early_years_are_told(workspace, crossref):
 
     workspace.configure(from_year=2199)
     assert "before from_year (2199)" in why(workspace, doi)
+
+
+def test_a_listed_journal_is_explained_by_its_coverage(workspace, crossref):
+    crossref.journal("9990-1013", title="Fen Studies", works=3)
+    workspace.run("daily")
+
+    said = workspace.run("why", "9990-1013").stdout
+
+    assert "Fen Studies (9990-1013) is one of your journals. Of its 3 listed works, 3 are held" in said

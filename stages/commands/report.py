@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from stages.commands.shared import Invocation, pass_invocation, quiet_option
-from stages.model.errors import GleaneryError
+from stages.model.errors import MissingExtraError
 
 
 @click.command()
@@ -53,9 +53,7 @@ def browse(invocation: Invocation, port: int) -> None:
     Example: gleanery browse --port 8080
     """
     if not find_spec("datasette"):
-        raise GleaneryError(
-            "Browsing needs Datasette, an extra. In Gleanery's checkout: .venv/bin/pip install -e '.[browse]'"
-        )
+        raise MissingExtraError("Browsing needs Datasette", "browse")
     from stages.outputs.browse.server import serve
 
     serve(

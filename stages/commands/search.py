@@ -34,6 +34,6 @@ def search(invocation: Invocation, /, limit: int, as_json: bool, **options: Any)
         sys.stdout.writelines(searching.as_json(shown) if as_json else searching.as_table(shown, width))
         sys.stdout.flush()
         if not best:
-            click.echo("Nothing matches.", err=True)
+            click.echo("Nothing matches. `gleanery search --help` explains the filters.", err=True)
         elif next(found, None):
             click.echo(f"More than {limit:,} match. Raise --limit, or use `gleanery export`.", err=True)

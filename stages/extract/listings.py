@@ -123,10 +123,10 @@ class Listings:
             )
             afresh = [target for target in targets if not doubted.isdisjoint(target.units)]
             self._tried -= doubted
-            self._report.counts["checked for changes"] += len(targets)
+            self._report.counts["journals or books checked for changes"] += len(targets)
         return afresh
 
     def _list_in_full(self, target: Target) -> None:
         with self._trying([target]):
             FullListing(self._listing(target), joint_proof(self._proofs, target.units)).run()
-            self._report.counts["listed in full"] += 1
+            self._report.counts["journals or books listed in full"] += 1

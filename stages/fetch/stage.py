@@ -55,6 +55,7 @@ class Fetch:
 
     def run(self) -> Report:
         report = Report()
+        before = {drain.source: drain.counts.copy() for drain in self._drains}
         self._cited = take_on(self._session, lambda name: self._selected(name, self._sources))
         self._shift.side_by_side(lambda drain: self._drain(drain, report), self._drains, len(self._drains))
         for shelf in self._shelves:
@@ -66,9 +67,8 @@ class Fetch:
             if gate := source_module("fetch", shelf.source):
                 gate.conclude(shelf, report)
         for drain in self._drains:
-            report.counts.update(
-                {f"{what} at {drain.finder.client.label}": n for what, n in drain.counts.items()}
-            )
+            label, new = drain.finder.client.label, drain.counts - before[drain.source]
+            report.counts.update({f"{what} at {label}": count for what, count in new.items()})
         return report
 
     def _selected(self, name: str, sources: Container[str]) -> Iterator[Wanted]:

@@ -13,6 +13,11 @@ class SettingsError(GleaneryError):
     exit_status = 2
 
 
+class MissingExtraError(SettingsError):
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(f"{what}, an extra. In Gleanery's checkout: .venv/bin/pip install -e '.[{extra}]'")
+
+
 class BusyError(GleaneryError):
     exit_status = 75
 

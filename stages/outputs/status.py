@@ -10,15 +10,17 @@ from stages.model.moments import day_of, seconds_of
 from stages.model.money import CREDITS_A_DOLLAR
 from stages.model.problems import Kind
 from stages.store import alerts, clock, ledger, sql
-from stages.store.corpus import corpus_or_empty
+from stages.store.corpus import corpus_or_empty, is_current
 from stages.store.workspace import Workspace
 
 SQL = sql.Statements(__file__)
+_PROBLEMS_SHOWN = 25
 
 
 @dataclass
 class Status:
     is_complete: bool = False
+    has_corpus: bool = False
     last_run: dict[str, Any] | None = None
     last_complete_run: str | None = None
     hours_since_complete: float | None = None
@@ -50,7 +52,7 @@ def _dicts(db: sqlite3.Connection, query: str) -> list[dict[str, Any]]:
 
 
 def read_status(workspace: Workspace) -> Status:
-    status = Status()
+    status = Status(has_corpus=is_current(workspace))
     with corpus_or_empty(workspace) as db:
         db.execute("begin")
         vars(status).update(_dicts(db, "corpus")[0])
@@ -108,8 +110,12 @@ def describe(status: Status) -> Iterator[str]:
     def counts(named: dict[str, int]) -> str:
         return ", ".join(f"{count:,} {name}" for name, count in named.items())
 
+    if not status.has_corpus:
+        yield "There is no corpus here yet. `gleanery daily` collects one; `gleanery rebuild` makes it from a cache."
     if run := status.last_run:
         ending = {0: "complete", 3: "incomplete", None: "still running, or was stopped"}[run["exit_status"]]
+        if run["exit_status"] == 0 and status.scopes_complete < status.scopes:
+            ending = "no new alert, but not all is proven"
         yield line("Last daily run", f"{run['started'][:16].replace('T', ' ')} UTC, {ending}")
     else:
         yield line("Last daily run", "none yet")
@@ -142,11 +148,14 @@ def describe(status: Status) -> Iterator[str]:
         )
     if status.settled_misses:
         yield line(
-            "Not found", f"{status.settled_misses:,} identifiers, asked for again at growing intervals"
+            "Not found",
+            f"{status.settled_misses:,} identifiers at one source or another; asked for again later",
         )
     for failing in status.failing:
         yield line("Failing", "{count:,} at {source}, such as {example}: {reason}".format(**failing))
     yield line("Spent", f"${status.spent_today_usd:.4f} today, ${status.spent_usd:.4f} in all")
-    for problem in status.problems:
+    for problem in sorted(status.problems, key=lambda each: each["is_acknowledged"])[:_PROBLEMS_SHOWN]:
         known = "reported" if problem["kind"] is Kind.NOTICE else "accepted"
         yield f"- {problem['message']}" + (f" ({known})" if problem["is_acknowledged"] else "")
+    if len(status.problems) > _PROBLEMS_SHOWN:
+        yield f"And {len(status.problems) - _PROBLEMS_SHOWN:,} more, which `gleanery status --json` lists."

@@ -62,7 +62,7 @@ class Run:
         for problem in alerting[:_ALERTS_SHOWN]:
             click.echo(problem.message, err=True)
         if len(alerting) > _ALERTS_SHOWN:
-            click.echo(f"And {len(alerting) - _ALERTS_SHOWN:,} more: see `gleanery status`.", err=True)
+            click.echo(f"And {len(alerting) - _ALERTS_SHOWN:,} more: see `gleanery status --json`.", err=True)
         alerts.remember(ledger, self._problems, is_all=not self.is_narrowed)
         return INCOMPLETE if alerting else 0
 
@@ -97,6 +97,8 @@ def perform(
                 "update runs set ended = ?, exit_status = ? where id = ?", (clock.now(), status, number)
             )
         log.info("%s ended with status %d", command, status)
+        if command in ("daily", "verify"):
+            run.say(f"{command} ended incomplete." if status else f"{command} ended with nothing to report.")
         return status
 
 

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import ExitStack
 from typing import TypeVar
 
-from stages.model.errors import GleaneryError, SettingsError
+from stages.model.errors import GleaneryError, MissingExtraError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -74,7 +74,7 @@ class Workers:
             from distributed import Client, KilledWorker
             from distributed.client import ClosedClientError
         except ImportError:
-            raise SettingsError("--scheduler needs Dask: install Gleanery with its `dask` extra.") from None
+            raise MissingExtraError("--scheduler needs Dask", "dask") from None
         try:
             client = self._stack.enter_context(Client(self._scheduler, timeout=20, set_as_default=False))  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=60)

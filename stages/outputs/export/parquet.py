@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from stages.model.errors import SettingsError
+from stages.model.errors import MissingExtraError, SettingsError
 from stages.outputs.entries import Entry
 from stages.outputs.export.tables import COLUMNS, flat
 
@@ -35,7 +35,7 @@ def write(entries: Iterable[Entry], file: BinaryIO) -> None:
     try:
         arrow, parquet = map(importlib.import_module, ("pyarrow", "pyarrow.parquet"))
     except ImportError:
-        raise SettingsError("Parquet needs pyarrow: pip install 'gleanery[parquet]'") from None
+        raise MissingExtraError("Parquet needs pyarrow", "parquet") from None
     schema = arrow.schema([(column, _TYPES.get(column, "string")) for column in COLUMNS])
     with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         group = []

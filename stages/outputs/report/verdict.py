@@ -25,6 +25,15 @@ def judge(status: Status) -> Verdict:
         return Verdict(False, "The corpus is incomplete", steps or [_ACCEPTED if status.problems else _RUN])
     if not status.is_complete:
         return Verdict(False, "The corpus is not known to be complete", steps or [_RUN])
+    unproven = (
+        status.scopes - status.scopes_complete + sum(c["status"] != "complete" for c in status.collections)
+    )
+    if unproven:
+        step = (
+            f"No source gives a count that proves {unproven:,} of your journals and collections. "
+            "Check the ISSNs of any journal for which nothing is listed."
+        )
+        return Verdict(False, "The corpus is not known to be complete", [step])
     if (hours := status.hours_since_complete or 0) > STALE_HOURS:
         step = "Run `make daily` to catch up, and check whatever should be starting it each day."
         return Verdict(True, f"The corpus was complete {hours / 24:.0f} days ago", [step])

@@ -4,10 +4,17 @@ from collections.abc import Iterator
 
 from stages.model.errors import GleaneryError
 from stages.model.registry import kind_of
+from stages.model.targets import scope_name
 from stages.outputs.terminal import printable
 from stages.outputs.why import fields, history, shelved, standing
 from stages.outputs.why.trail import Trail, label, open_trails
 from stages.store.workspace import Workspace
+
+_JOURNAL = """
+select scope, s.title, sum(held), sum(listed), sum(excluded), sum(absent), sum(missing)
+from scopes as s join coverage using (scope)
+where kind = 'journal' and instr(' ' || numbers || ' ', ' ' || ? || ' ') group by scope
+"""
 
 
 def explain(workspace: Workspace, typed: str, readers: fields.Readers, source: str | None) -> str:
@@ -30,6 +37,11 @@ def verbatim(workspace: Workspace, typed: str, source: str | None) -> bytes:
 
 
 def _lines(trail: Trail, readers: fields.Readers, source: str | None) -> Iterator[str]:
+    if journal := trail.corpus.execute(_JOURNAL, (trail.asked,)).fetchone():
+        scope, title, held, listed, excluded, absent, missing = journal
+        yield f"{scope_name(scope, title)} is one of your journals. Of its {listed:,} listed works, {held:,} are held,"
+        yield f"{excluded:,} excluded, {absent:,} absent and {missing:,} missing. `coverage` has them by year."
+        return
     if not trail.publication and shelved.units(trail):
         yield from shelved.standings(trail)
         yield from _sections(

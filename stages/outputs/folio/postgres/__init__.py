@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from stages.model.errors import SettingsError
+from stages.model.errors import MissingExtraError
 
 if TYPE_CHECKING:
     from stages.outputs.folio.postgres.database import Database
@@ -16,7 +16,7 @@ def open_postgres(
     connection_string: str, tenant: str, say: Callable[[str], None], *, drops_indexes: bool = False
 ) -> Iterator["Database"]:
     if not find_spec("psycopg"):
-        raise SettingsError("--postgres needs psycopg: pip install 'gleanery[postgres]'")
+        raise MissingExtraError("--postgres needs psycopg", "postgres")
     from stages.outputs.folio.postgres.connection import connect
     from stages.outputs.folio.postgres.database import Database
 
