@@ -25,7 +25,7 @@ def run(scratch: Path) -> None:
             show(f"{WALKS:,} walks {walk.__name__}: {what}", count)
     with Sandbox(throttled=False) as sandbox:
         walk_through_http(sandbox, scratch / "walks")
-    for count in (10_000, 100_000):
+    for count in (10_000, 30_000):
         with Sandbox(throttled=False) as sandbox:
             hydrate(sandbox, scratch / str(count), count)
 
