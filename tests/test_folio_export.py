@@ -65,3 +65,15 @@ def test_ids_lead_from_legacy_id_to_uuid_and_back(workspace, folio):
     everything = workspace.run("folio", "ids").stdout
     assert len(everything.splitlines()) == 10 and "\t'=1+1\t" in everything
     assert workspace.run("folio", "ids", "nothing").exit_code == 1
+
+
+def test_a_sheet_edited_since_the_load_stops_the_export(workspace, folio):
+    migrate(workspace, folio, 1)
+    workspace.write("mapping/cat/material-type-map.csv", "legacy,folio\nBOOK,dvd\n")
+
+    result = export(workspace)
+
+    assert result.exit_code == 1 and "gleanery load" in result.stderr
+    assert not (workspace.path / "out").exists()
+    workspace.run("load")
+    assert export(workspace).exit_code == 0

@@ -20,6 +20,7 @@ from stages.model.problems import Report
 from stages.model.retries import DENIALS_TO_SETTLE
 from stages.store import corpus, sql
 from stages.store.cache.cache import Damage
+from stages.store.folio.fingerprint import fingerprints
 from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
@@ -43,6 +44,7 @@ class Load:
         self.damage: Damage = []  # met on the way; it is for the caller to have it fetched again
         rules = read_rules(session.workspace.rules)
         self._patterns = read_patterns(session.workspace.rules)
+        self._sheets = fingerprints(session.workspace)  # first, so that an edit meanwhile counts as unread
         self._collections = Collections(session)
         self._merges = find_merges(session.ledger)
         self._overrides = find_overrides(session, self._merges)
@@ -133,6 +135,7 @@ class Load:
         SQL.run(db, "add_retired_identifiers", {"before": state["last_n"]})
         SQL.run(db, "copy_answers", state)
         self._collections.copy_standing(db)
+        corpus.set_state(db, "load", **self._sheets)
         return load_scope(db, self._session)
 
     def _attach(self, db: sqlite3.Connection, **paths: Path) -> None:

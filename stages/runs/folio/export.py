@@ -9,6 +9,7 @@ from stages.outputs.folio.export import write_files
 from stages.runs.folio.choice import catalogue_of
 from stages.runs.folio.unread import count_unread
 from stages.store import corpus, sql
+from stages.store.folio.fingerprint import fingerprints, state_name
 from stages.store.workspace import Workspace
 
 
@@ -19,6 +20,12 @@ def export(workspace: Workspace, folder: Path, collection: str | None) -> Report
         catalogue = catalogue_of(db, workspace.settings, collection)
         if not catalogue.is_mapped():
             raise GleaneryError(f"{catalogue.name} was loaded without a `tenant`. Run `gleanery load` first.")
+        own = state_name(catalogue.name)
+        if corpus.state(db, "load").get(own) != fingerprints(workspace)[own]:
+            raise GleaneryError(
+                f"{catalogue.name}: its sheets, reference data or tenant changed since the last load, "
+                "so nothing was exported. Run `gleanery load` first."
+            )
         report = write_files(catalogue, folder)
     count_unread(workspace, catalogue.name, report)
     return report

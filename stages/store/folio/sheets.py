@@ -49,7 +49,7 @@ class Sheets:
         return cls(workspace.root / name, name.rstrip("/"))
 
     def own(self, sheet: str) -> Path | None:
-        found = [path for path in self._files() if path.stem.lower() == sheet]
+        found = [path for path in self.files() if path.stem.lower() == sheet]
         if len(found) > 1:
             raise SettingsError(f"{self.name} has both {found[0].name} and {found[1].name}. Keep one.")
         return found[0] if found else None
@@ -62,7 +62,7 @@ class Sheets:
 
     def check_names(self) -> None:
         """A misnamed sheet would leave the shipped one in force, unnoticed."""
-        stems = {path.stem.lower(): path for path in self._files()}
+        stems = {path.stem.lower(): path for path in self.files()}
         absent = [name for name in _NAMES if name not in stems]
         for stem, path in stems.items():
             if stem not in _NAMES and (near := get_close_matches(stem, absent, 1, 0.85)):
@@ -70,7 +70,7 @@ class Sheets:
                     f"{self.name}/{path.name} would not be read. Rename it {near[0]}{path.suffix}, or move it away."
                 )
 
-    def _files(self) -> list[Path]:
+    def files(self) -> list[Path]:
         paths = sorted(self.folder.iterdir()) if self.folder.is_dir() else []
         return [path for path in paths if path.suffix.lower() in _SUFFIXES and path.name[0] not in ".~"]
 
