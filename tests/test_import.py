@@ -243,3 +243,15 @@ def test_daily_fetches_only_the_difference_and_an_old_dump_undoes_nothing(worksp
     assert "records imported" not in workspace.run("import", workspace.write("again", old)).stderr
     workspace.run("load")
     assert workspace.count("publications", "title = 'Revised'") == 1
+
+
+@pytest.mark.parametrize("given", ["dump", "dump.tar"])
+def test_a_gap_in_crossrefs_numbered_files_is_named(workspace, given):
+    files = {f"dump/{n}.jsonl.gz": gzip.compress(lines([work(n)])) for n in (0, 2, 6)}
+    for name, content in (files | {"dump.tar": tar(files)}).items():
+        workspace.write(name, content)
+
+    result = workspace.run("import", workspace.path / given)
+
+    assert result.exit_code == 3 and "lack 1, 3 to 5" in result.stderr
+    assert held(workspace) == ["0", "2", "6"]

@@ -10,6 +10,7 @@ from typing import IO
 
 from stages.bulk.inputs import Batch, printable
 from stages.bulk.layouts import Records, records_in
+from stages.bulk.numbering import Numbering
 from stages.bulk.sieve import Kept, Passed, Sieve
 from stages.bulk.snapshot import MANIFESTS
 from stages.bulk.spill import Spill
@@ -89,8 +90,12 @@ class _Scanner:
             if is_tar(stream.head):
                 if depth >= _MOST_NESTING:
                     raise BrokenError(f"it is past the limit of {_MOST_NESTING} tar files inside each other")
+                numbering = Numbering()
                 for member, inside in tar_members(content):
-                    self.read(f"{name}/{printable(member)}", inside, depth + 1)
+                    numbering.note(inner := f"{name}/{printable(member)}")
+                    self.read(inner, inside, depth + 1)
+                for gap in numbering.gaps():
+                    self._note(self._scanned.faults, "faults", gap)
             elif records := records_in(content, stream.head):
                 self._sift(name, records, is_named)
             elif _TABLE_HEADER.match(stream.head) or not (is_named or path.suffix in _DATA_SUFFIXES):

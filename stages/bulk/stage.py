@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stages.bulk.inputs import GROUP_BYTES, File, batches, walk
 from stages.bulk.intake import Intake
+from stages.bulk.numbering import Numbering
 from stages.bulk.scan import Scanned, Task, scan
 from stages.bulk.sieve import Kept, Sieve
 from stages.bulk.snapshot import MANIFESTS, shortfalls
@@ -63,12 +64,15 @@ class _Import:
 
     def _survey(self) -> None:
         for path in self._paths:
-            files = 0
+            files, numbering = 0, Numbering()
             for file in walk([path]):
                 files += 1
                 self._size += file.size
+                numbering.note(file.name)
                 for shortfall in shortfalls(file) if file.path.name in MANIFESTS else ():
                     self._fail(shortfall)
+            for gap in numbering.gaps():
+                self._fail(gap)
             if not files:
                 raise SettingsError(f"{path} is not a file, nor a folder with files in it.")
 
