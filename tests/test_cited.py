@@ -100,3 +100,12 @@ def test_a_work_cited_only_by_its_openalex_id_is_acquired(workspace, crossref, o
     ]
     assert workspace.count("citations", "cited_id = ?", A) == 2
     assert_rebuilds_alike(workspace)
+
+
+def test_a_work_that_a_rule_excludes_is_not_missing(workspace, crossref, citing):
+    crossref.add({"DOI": A, "type": "journal-issue", "title": ["An Issue"]})
+    workspace.configure(cited={"fetch_top": 1})
+
+    daily(workspace)
+
+    assert column(workspace, "SELECT target FROM missing_cited") == [B]

@@ -104,11 +104,13 @@ select p.id, cast(null as text), c.target, cast(null as text)
 from load_cites as c join load_publications as p using (n)
 where c.is_preferred and +c.target glob 'W*' and not exists (select 1 from load_identifiers where value = c.target);
 
--- Works that are not held, and that two or more publications in scope cite.
+-- Works that are neither held nor excluded by a rule, and that two or more publications in scope cite.
 create view missing_cited as select
     target, -- A DOI, or an OpenAlex id.
     votes as cited_by -- How many publications in scope cite it.
-from enrich_wanted;
+from enrich_wanted
+where not exists (select 1 from load_set_aside where home = target and +fate = 'excluded')
+    and not exists (select 1 from load_set_aside where key = target and +fate = 'excluded');
 
 -- The stated links that make several publications one work.
 create view work_links as select
