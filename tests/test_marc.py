@@ -234,3 +234,39 @@ def test_marc_over_oai_pmh_is_searchable_and_mapped(workspace, oai):
 
     assert titles(workspace) == {"oai:x:7": "Title of u7"}
     assert workspace.query("select id from folio_records") == [("0a42eef5-fb9a-5cb0-a9b5-997f061f4066",)]
+
+
+@pytest.mark.parametrize("cut", ["bibs.mrc", "items.csv"])
+def test_a_large_sudden_loss_waits_for_a_person(workspace, cut):
+    def files(keys):
+        rows = "".join(f"{key},X{key}\n" for key in keys)
+        return {"bibs.mrc": bibs(*keys), "items.csv": f"bib_id,barcode\n{rows}"}
+
+    workspace.write("items.csv", files(MANY[:12])["items.csv"])
+    catalogue(workspace, bibs(*MANY[:12]), items="items.csv")
+    daily(workspace)
+    workspace.write(cut, files(MANY[:1])[cut])
+
+    for _ in range(2):
+        assert "lacks 11 records" in daily(workspace, 3)
+
+    assert not gone(workspace) and copies(workspace, "b11") == ([], ["Xb11"])
+    assert coverage(workspace, "cat")[2] == "incomplete"
+    workspace.run("accept", "--collection", "cat")
+    assert "lacks" not in workspace.run("daily").stderr
+    assert len(gone(workspace)) == 11 if cut == "bibs.mrc" else copies(workspace, "b11") == ([], [])
+
+
+@pytest.mark.parametrize("unknown", [b"Fen \xff ab", b"Fen \x1bgz\x1bs"], ids=["latin", "after an escape"])
+def test_a_character_that_marc8_lacks_is_reported(workspace, unknown):
+    def in_marc8(key, title):
+        made = bib(key, "#" * len(title)).replace(b"#" * len(title), title)
+        return made[:9] + b" " + made[10:]
+
+    catalogue(workspace, in_marc8("b1", unknown) + in_marc8("b2", b"Caf\xe2e \x1bga b\x1bs"))
+
+    daily(workspace)
+
+    assert defects(workspace) == {"unknown character": {"245": [{"record_id": "b1"}]}}
+    workspace.configure(collections={"cat": {"tenant": "diku"}})
+    assert workspace.run("folio", "draft").exit_code == 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from stages.load.folio import FolioMapping, compile_mapping, map_bundle
-from stages.model.collection_record import CollectionRecord
+from stages.model.collection_record import CollectionRecord, Finding
 from stages.model.marc.bundle import Bundle, read_bundle
 from stages.model.marc.summary import summarise
 from stages.store.session import Session
@@ -30,4 +30,8 @@ def record_of(
     record = summarise(bundle.bib)
     if mapping is not None:
         record.deliverables, record.findings = map_bundle(bundle, mapping, timings)
+    garbled = [*bundle.bib.garbled, *(f"holdings {tag}" for each in bundle.holdings for tag in each.garbled)]
+    for field in dict.fromkeys(garbled):
+        record.findings.append(Finding("unknown character", field))
+        record.notes.append(f"{field} has a character that MARC-8 lacks")
     return record

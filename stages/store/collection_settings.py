@@ -71,6 +71,7 @@ class Marc(Collection, frozen=True, kw_only=True):
     holdings: Files = ()
     items: Files = ()
     items_bib_column: Text = "bib_id"  # the column of `items` that holds the 001
+    most_lost_percent: Percent = 2  # a larger loss from one export to the next waits for `accept`
     mapping: Text | None = None
     reference_data: Text | None = None  # a folder of FOLIO's JSON replies, for mapping without a server
     tenant: Text | None = None  # FOLIO's; without it, nothing is mapped to FOLIO

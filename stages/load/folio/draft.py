@@ -71,7 +71,8 @@ def _survey(session: Session, source: str, contents: Contents) -> dict[str, Coun
     lookups = {lookup: {ANY_OTHER: ANY_OTHER} | contents.lookups[lookup] for lookup in LOOKUPS}
     names = {table: known | {ANY_OTHER: ANY_OTHER} for table, known in contents.names.items()}
     mapping = FolioMapping.of(contents._replace(lookups=lookups, names=names, is_survey=True))
-    looked_up = Counter(each for record in read_again(session, source, mapping) for each in record.findings)
+    findings = (each for record in read_again(session, source, mapping) for each in record.findings)
+    looked_up = Counter(each for each in findings if each.kind in LOOKUPS)
     counts: dict[str, Counter[str]] = {lookup: Counter() for lookup in LOOKUPS}
     spelled: dict[tuple[str, str], str] = {}
     for (lookup, value), count in looked_up.most_common():

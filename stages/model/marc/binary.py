@@ -56,7 +56,8 @@ def is_utf8(body: bytes) -> bool:
     return True
 
 
-def read_fields(body: bytes) -> list[Field]:
+def read_fields(body: bytes, garbled: list[str] | None = None) -> list[Field]:
+    """The tags of fields with a character that MARC-8 lacks are added to `garbled`."""
     tags, raw = slices(body)
     is_unicode = is_utf8(body)
     texts = b"\x1e".join(raw).decode("utf-8" if is_unicode else "latin-1").split("\x1e")
@@ -73,6 +74,7 @@ def read_fields(body: bytes) -> list[Field]:
     for at, text in enumerate(texts):
         if has_escapes or not text.isascii():
             tag, _, content = fields[at]
+            before = "" if is_unicode else _all_text(content)
             try:
                 if isinstance(content, str):
                     fields[at] = tag, "", convert(content)
@@ -82,7 +84,13 @@ def read_fields(body: bytes) -> list[Field]:
                     ]
             except UnicodeDecodeError:
                 raise RejectedError(f"its field {tag} is not valid MARC-8") from None
+            if before and garbled is not None and marc8.has_unknown(before, _all_text(fields[at][2])):
+                garbled.append(tag)
     return fields
+
+
+def _all_text(content: str | list[tuple[str, str]]) -> str:
+    return content if isinstance(content, str) else "".join([text for _, text in content])
 
 
 def _indicators(text: str) -> str:

@@ -32,3 +32,8 @@ def decode(latin1: str) -> str:
     if "&#x" in text:  # how MARC-8 writes a character that it lacks
         text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), text)
     return normalize("NFC", text)
+
+
+def has_unknown(latin1: str, decoded: str) -> bool:
+    """A character in no table became U+FFFD, or after an escape a space, as pymarc has it."""
+    return "\ufffd" in decoded or ("\x1b" in latin1 and decoded.count(" ") > latin1.count(" "))

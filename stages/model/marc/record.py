@@ -11,11 +11,13 @@ Field = binary.Field
 class MarcRecord(NamedTuple):
     leader: str
     fields: list[Field]  # in the record's order; text is in NFC
+    garbled: tuple[str, ...] = ()  # the tags of fields with a character that MARC-8 lacks
 
 
 def parse(body: bytes) -> MarcRecord:
     """Binary UTF-8 or MARC-8, or one MARCXML record. Raises RejectedError."""
     if body[:32].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return MarcRecord(*marcxml.read_fields(marcxml.element(body)))
-    fields = binary.read_fields(body)
-    return MarcRecord(body[:24].decode(), fields)
+    garbled: list[str] = []
+    fields = binary.read_fields(body, garbled)
+    return MarcRecord(body[:24].decode(), fields, tuple(garbled))

@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from msgspec.structs import replace
+
 from stages.model.marc import COPIES, facts_of, mark_of
 from stages.model.moments import moment, seconds_of
 from stages.model.problems import Report
-from stages.store import clock, sql
+from stages.store import alerts, clock, sql
 from stages.store.cache.archive import PACK_RECORDS
 from stages.store.cache.envelope import Answer
 from stages.store.cache.frames import QUICK_LEVEL
@@ -15,12 +17,13 @@ from stages.store.collection_settings import Marc
 from stages.store.entries import Listed
 from stages.store.marc import export
 from stages.store.marc.export import Change
-from stages.store.marc.reading import Fault, Noted, Reading, keep_faults, last_reading, losses, tell
+from stages.store.marc.reading import Fault, Noted, Reading, keep_faults, last_reading, loss_key, losses, tell
 from stages.store.marc.scan import SQL
 from stages.store.shelf import Shelf
 
 _LEAST_FOR_A_PACK = 500
 _IDS_AT_ONCE = 20_000
+_FEW = 10  # so many may always go, whatever share of a small catalogue they are
 
 
 def take_in(shelf: Shelf[Marc], report: Report, *, force: bool = False) -> None:
@@ -30,15 +33,15 @@ def take_in(shelf: Shelf[Marc], report: Report, *, force: bool = False) -> None:
         force
         or last is None
         or last.troubles
+        or last.withheld
         or last.losses != losses(shelf)
         or (last.signature != signature and shelf.is_due(last.at))
     ):
-        reading = Reading(
-            signature, clock.now(), losses(shelf), has_mixed_files=bool(last and last.has_mixed_files)
-        )
+        reading = Reading(signature, clock.now(), losses(shelf))
         # A run that is killed half way is taken up again, even if the old files are put back.
         if last:
-            shelf.set_bookmark("reading", Reading("", last.at, -1, has_mixed_files=last.has_mixed_files))
+            reading.has_mixed_files, reading.copies = last.has_mixed_files, last.copies
+            shelf.set_bookmark("reading", replace(reading, signature="", at=last.at, losses=-1))
         shelf.take_census("incomplete")
         with export.open_export(shelf, afresh=force) as db:
             report.counts["MARC files read"] += export.scan_changed_files(db, shelf, files)
@@ -61,16 +64,40 @@ class _Intake:
         if not shelf.settings.files:
             reading.troubles.append("its setting `files` names no file")
             self._doubted.add("files")
+        with sql.transaction(db):
+            SQL.run(db, "choose", self._named)
+        copies = sql.value(db, "select count(*) from parts")
+        self._doubt_a_sudden_loss(copies)
         self._take_records()
-        self._take_copies()
+        self._take_copies(copies)
         faults = db.execute(SQL["faults"], {"in_doubt": "files" in self._doubted})
         keep_faults(shelf, reading, (Noted(Fault(kind), *rest) for kind, *rest in faults))
         self._take_census()
 
+    def _doubt_a_sudden_loss(self, copies: int) -> None:
+        """A plain file that is cut between two records looks whole."""
+        shelf, reading = self._shelf, self._reading
+        changes = {"files": (sql.value(self._db, "select count(*) from unseen"), self._held())}
+        if not self._are_copies_in_doubt():
+            changes["items"] = reading.copies - copies, reading.copies
+        sudden = {
+            role: lost
+            for role, (lost, before) in changes.items()
+            if role not in self._doubted and lost > max(_FEW, before * shelf.settings.most_lost_percent / 100)
+        }
+        if sum(sudden.values()) > alerts.acknowledged(shelf.session.ledger).get(loss_key(shelf.name), 0):
+            reading.withheld = sum(sudden.values())
+            self._doubted.update(sudden)
+
+    def _are_copies_in_doubt(self) -> bool:
+        return bool(self._doubted if self._reading.has_mixed_files else self._doubted - {"files"})
+
+    def _held(self) -> int:
+        query = "select count(*) from listed where unit = ? and is_present"
+        return int(self._shelf.session.ledger.value(query, self._shelf.unit))
+
     def _take_records(self) -> None:
         shelf, source = self._shelf, self._shelf.source
-        with sql.transaction(self._db):
-            SQL.run(self._db, "choose", self._named)
         self._counts["MARC records cached"] += self._keep(export.changed_records(self._db, shelf))
         for ids in self._ids("unlisted"):
             now = clock.now()
@@ -79,11 +106,12 @@ class _Intake:
             self._reading.vanished = sum(map(shelf.mark_gone, self._ids("unseen")))
             self._counts["MARC records gone"] += self._reading.vanished
 
-    def _take_copies(self) -> None:
+    def _take_copies(self, copies: int) -> None:
         reading = self._reading
         was_mixed = reading.has_mixed_files and "files" in self._doubted
         reading.has_mixed_files = was_mixed or bool(sql.value(self._db, SQL["is_mixed"]))
-        in_doubt = bool(self._doubted if reading.has_mixed_files else self._doubted - {"files"})
+        in_doubt = self._are_copies_in_doubt()
+        reading.copies = max(copies, reading.copies) if in_doubt else copies
         with sql.transaction(self._db):
             SQL.run(self._db, "group", self._named)
         changed = export.changed_copies(self._db, in_doubt=in_doubt)
@@ -93,11 +121,10 @@ class _Intake:
         shelf, counts = self._shelf, self._reading.counts
         [(lacking,)] = self._db.execute(SQL["corrupt_and_unheld"], self._named)
         lacking += counts.get(Fault.NO_ID, 0) + counts.get(Fault.DUPLICATE, 0)
-        held = shelf.session.ledger.value(
-            "select count(*) from listed where unit = ? and is_present", shelf.unit
-        )
         is_whole = not (lacking or self._doubted or Fault.CORRUPT in counts)
-        shelf.take_census("complete" if is_whole else "incomplete", held + lacking if lacking else None)
+        shelf.take_census(
+            "complete" if is_whole else "incomplete", self._held() + lacking if lacking else None
+        )
 
     def _ids(self, table: str) -> Iterator[list[str]]:
         rows = self._db.execute(f"select id from {table}")

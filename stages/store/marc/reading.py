@@ -47,6 +47,8 @@ class Reading(msgspec.Struct, omit_defaults=True):
     troubles: list[str] = []  # files that could not be read to the end
     has_mixed_files: bool = False  # whether holdings come among the bibliographic records
     vanished: int = 0
+    copies: int = 0  # holdings and items in the last export that was believed
+    withheld: int = 0  # records and copies that went at once, and stay until a person accepts it
     pages: int = 0
     counts: dict[Fault, int] = {}
     examples: dict[Fault, list[str]] = {}
@@ -62,7 +64,7 @@ _ODD = {
     Fault.REPEATED: "exact repeats of an earlier record",
     Fault.DUPLICATE_HOLDINGS: "holdings with the 001 of an earlier one",
     Fault.OTHER_TYPE: "neither bibliographic nor holdings, and passed over",
-    Fault.UNSEEN: "held, not found in this export, and not marked gone while some of it is unreadable",
+    Fault.UNSEEN: "held, not found in this export, and not marked gone while some of it is unreadable or lacking",
 }
 
 
@@ -72,6 +74,10 @@ def last_reading(shelf: Shelf[Any]) -> Reading | None:
 
 def losses(shelf: Shelf[Any]) -> int:
     return int(shelf.session.ledger.value("select count(*) from losses where source = ?", shelf.source))
+
+
+def loss_key(name: str) -> str:
+    return f"marc:{name}:sudden loss"
 
 
 def keep_faults(shelf: Shelf[Any], reading: Reading, faults: Iterable[Noted]) -> None:
@@ -114,6 +120,14 @@ def tell(name: str, reading: Reading, report: Report) -> None:
             report.shortfall(f"marc:{name}:{kind}", message, count)
         else:
             report.notice(f"marc:{name}:{kind}:{count}", message)
+    if reading.withheld:
+        report.shortfall(
+            loss_key(name),
+            f"{name}: the export lacks {reading.withheld:,} records, holdings or items that the last one had, "
+            "so a file may be cut short. Nothing is dropped. Replace the file, or if they really are gone, "
+            f"run `gleanery accept --collection {name}` and then `gleanery daily`.",
+            reading.withheld,
+        )
     if reading.vanished:
         report.notice(
             f"marc:{name}:vanished:{reading.at}",
