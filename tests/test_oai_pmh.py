@@ -242,10 +242,11 @@ def test_a_server_that_refuses_dates_is_listed_in_full(workspace, oai, keys):
 
 def test_widening_the_set_backfills_and_narrowing_it_loses_nothing(workspace, oai):
     oai.fill(2, ["c"])
-    for spec, held in (("c", 2), (None, 9), ("a", 9)):
+    for spec, held, status in (("c", 2, 0), (None, 9, 0), ("a", 9, 3), ("a", 9, 0)):
         collect(workspace, oai, set=spec)
-        daily(workspace)
+        assert ("2 of its records came from an earlier" in daily(workspace, status)) or not status
         assert workspace.count("collection_records", "status = 'present'") == held
+    assert coverage(workspace)[2] == "unprovable"
 
 
 @pytest.mark.parametrize(

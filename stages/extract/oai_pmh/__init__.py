@@ -66,7 +66,11 @@ class _Harvest:
         elif self._reap(tally):
             now = clock.now()
             self._save(
-                watermark=tally.cursor.opened, harvested=now, relisted=now, is_counted=tally.is_counted
+                watermark=tally.cursor.opened,
+                harvested=now,
+                relisted=now,
+                is_counted=tally.is_counted,
+                strays=absence.count_strays(self._shelf, self._chains),
             )
 
     def _plan(self, force: bool) -> Cursor:
@@ -159,8 +163,15 @@ class _Harvest:
         elif progress.gap:
             query = "select count(*) from listed where unit = ? and is_present"
             total = shelf.session.ledger.value(query, shelf.unit) + progress.gap
-        proven = "complete" if progress.is_counted else "unprovable"
+        proven = "complete" if progress.is_counted and not progress.strays else "unprovable"
         shelf.take_census(proven if progress.harvested else "incomplete", total)
+        if progress.strays:
+            self._report.notice(
+                f"strays:{shelf.name}:{shelf.settings.set or ''}",
+                f"{shelf.name}: {progress.strays:,} of its records came from an earlier `set` or `base_url`. "
+                "They stay as last seen and are not kept current, so coverage says unprovable. "
+                "To leave them behind, give the collection a new name.",
+            )
         if progress.harvested and total:
             self._report.notice(
                 f"estimate:{shelf.name}",

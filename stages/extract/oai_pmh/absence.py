@@ -17,11 +17,16 @@ from stages.store.shelf import Shelf
 def unlisted(shelf: Shelf[OaiPmh], chains: Chains, tally: Tally) -> list[str]:
     """A listing says nothing of records that came from another set or repository."""
     marks = ((key, Mark.read(mark)) for key, mark in shelf.present().items() if key not in tally.seen)
-    return [
-        key
-        for key, mark in marks
-        if mark.repository == chains.repository and is_within(mark.set, shelf.settings.set)
-    ]
+    return [key for key, mark in marks if _is_covered(mark, shelf, chains)]
+
+
+def count_strays(shelf: Shelf[OaiPmh], chains: Chains) -> int:
+    """Records from an earlier set or repository, which no listing keeps current."""
+    return sum(not _is_covered(Mark.read(mark), shelf, chains) for mark in shelf.present().values())
+
+
+def _is_covered(mark: Mark, shelf: Shelf[OaiPmh], chains: Chains) -> bool:
+    return mark.repository == chains.repository and is_within(mark.set, shelf.settings.set)
 
 
 def has_gone(shelf: Shelf[OaiPmh], service: Repository, chains: Chains, tally: Tally, key: str) -> bool:

@@ -28,6 +28,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     relisted: str | None = None
     has_ended: bool = False  # whether any list was followed to its end, so that most records are held
     is_counted: bool = True  # whether the last full listing added up to a stated total
+    strays: int = 0  # held from another set or repository, as of the last full listing
     gap: int = 0
     cursor: Cursor | None = None
 
