@@ -17,6 +17,7 @@ from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
+from stages.remote.urls import is_same_site
 from stages.store.collection_settings import OaiPmh
 from stages.store.shelf import Shelf
 
@@ -179,7 +180,7 @@ def _redirected(url: str, location: str) -> str:
     with suppress(httpx.InvalidURL):
         here = httpx.URL(url)
         there = here.join(location)
-        if there.netloc == here.netloc and there.scheme in (here.scheme, "https") and not there.userinfo:
+        if is_same_site(here, there):
             return str(there if there.query else there.copy_with(query=here.query))
         place = f"{there.scheme}://{there.netloc.decode()}"
         raise RequestError(f"it redirects to another host, {place}. If it has moved, change base_url")

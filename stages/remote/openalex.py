@@ -22,7 +22,7 @@ from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import THREADS, Shift
-from stages.remote.urls import segment, with_query
+from stages.remote.urls import require_https, segment, with_query
 from stages.store.session import Session
 from stages.store.settings import Settings, read_secret
 from stages.store.spend import SpendLedger
@@ -86,6 +86,8 @@ class OpenAlex:
 
     def __init__(self, settings: Settings, shift: Shift, key: str | None, spend: SpendLedger) -> None:
         own = settings.openalex
+        if key and own.enabled:
+            require_https("openalex.base_url", own.base_url, "OPENALEX_API_KEY")
         pacer = Pacer({"": 30 if key else 10}, THREADS, own.requests_per_second)
         # In a header, so that the key is in no URL that is logged or stored.
         self.client = Client(

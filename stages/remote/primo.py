@@ -20,7 +20,7 @@ from stages.remote.pacer import Pacer
 from stages.remote.primo_ids import read_id_file
 from stages.remote.reply import Reply
 from stages.remote.shift import THREADS, Shift
-from stages.remote.urls import with_query
+from stages.remote.urls import require_https, with_query
 from stages.store import collection_settings
 from stages.store.shelf import Shelf
 
@@ -77,6 +77,7 @@ class Primo:
     def __init__(self, shelf: Shelf[collection_settings.Primo], shift: Shift) -> None:
         self._shelf = shelf
         self._settings = settings = shelf.settings
+        require_https("base_url", settings.base_url, "the key")
         self._key = shelf.secret("KEY")
         base = settings.base_url.rstrip("/")
         given = next((n for n, end in enumerate(_PATH, 1) if base.endswith(end)), 0)

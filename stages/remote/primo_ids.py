@@ -11,6 +11,7 @@ from stages.remote.errors import RequestError
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
+from stages.remote.urls import is_same_site
 from stages.store import userfiles
 from stages.store.collection_settings import Primo
 from stages.store.shelf import Shelf
@@ -46,7 +47,9 @@ def _download(url: httpx.URL, shelf: Shelf[Primo], shift: Shift) -> bytes:
             if "location" not in reply.headers:
                 raise RequestError(f"HTTP {reply.status}")
             target = url.join(reply.headers["location"])
-            if target.netloc != url.netloc:
-                raise RequestError("it redirects to another host; give that address instead")
+            if not is_same_site(url, target):
+                raise RequestError(
+                    "it redirects to another host, or to plain HTTP; give that address instead"
+                )
             url = target
     raise RequestError("its redirects do not end")

@@ -1,7 +1,23 @@
 from collections.abc import Mapping
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
+
+import httpx
+
+from stages.model.errors import SettingsError
 
 _PLAIN = "/:,*"
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def require_https(setting: str, url: str, secret: str) -> None:
+    parts = urlsplit(url)
+    if parts.scheme != "https" and parts.hostname not in _LOOPBACK:
+        raise SettingsError(f"`{setting}` must begin with https://, since {secret} is sent there.")
+
+
+def is_same_site(here: httpx.URL, there: httpx.URL) -> bool:
+    """The same host and port, and never from HTTPS down to plain HTTP."""
+    return there.netloc == here.netloc and there.scheme in (here.scheme, "https") and not there.userinfo
 
 
 def with_query(url: str, query: Mapping[str, object]) -> str:

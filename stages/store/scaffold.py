@@ -29,11 +29,19 @@ def init_workspace(root: Path) -> list[Path]:
                 partial = root / f"{name}.partial"
                 partial.write_text(text, encoding="utf-8", newline="\n")
                 created.append(partial.rename(path))
+        _ignore_secrets(root / ".gitignore")
     except OSError as error:
         raise SettingsError(
             f"Cannot make a workspace in {root}: {error.strerror} ({error.filename})."
         ) from error
     return created
+
+
+def _ignore_secrets(path: Path) -> None:
+    """A .gitignore that was there before gains one line, or the keys would be committed."""
+    if path.is_file() and {b".env", b"/.env", b"!.env"}.isdisjoint(path.read_bytes().split()):
+        with path.open("ab") as file:
+            file.write(b"\n.env\n")
 
 
 def _template(name: str) -> str:

@@ -17,7 +17,7 @@ from stages.remote.folio.login import Login
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
-from stages.remote.urls import segment, with_query
+from stages.remote.urls import require_https, segment, with_query
 from stages.store.folio.reference import ENDPOINTS, PAGE_SIZE
 from stages.store.shelf import Shelf
 
@@ -30,7 +30,6 @@ _IDS_A_REQUEST = 80  # keeps the request line under 4 KB
 _LOOKUPS_AT_ONCE = 4
 _LONGEST_REASON = 1000
 _DATA_FAULTS = (400, 409, 413, 422, 500)
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class FolioApi:
@@ -41,8 +40,7 @@ class FolioApi:
             )
         self._url = shelf.settings.folio_url.rstrip("/")
         parts = urlsplit(self._url)
-        if parts.scheme != "https" and parts.hostname not in _LOOPBACK:
-            raise SettingsError("`folio_url` must begin with https://, since a password is sent there.")
+        require_https("folio_url", self._url, "a password")
         self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path}"
         username, password = shelf.secret("KEY"), shelf.secret("SECRET")
         settings = shelf.session.settings

@@ -9,7 +9,6 @@ from functools import partial
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
-from stages.model.errors import SettingsError
 from stages.model.outcomes import Outcome
 from stages.model.overdrive.keys import AVAILABILITY, LISTING, METADATA, Key
 from stages.remote.client import Client
@@ -19,7 +18,7 @@ from stages.remote.overdrive.bearer import Bearer
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
-from stages.remote.urls import segment, with_query
+from stages.remote.urls import require_https, segment, with_query
 from stages.store.collection_settings import OverDrive
 from stages.store.shelf import Shelf
 
@@ -35,7 +34,6 @@ _FEED_PAGE = 300
 _MOST_ROTATIONS = 3  # during one request
 _TOKEN_IN_LINK = re.compile(rb'(/v[12]\\?/collections\\?/)[^/"\\]+')
 _SHORTEST_SECRET = 12  # anything shorter could be a word of a title
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class _RotatedError(Exception):
@@ -48,9 +46,7 @@ class OverDriveApi:
     def __init__(self, shelf: Shelf[OverDrive], shift: Shift) -> None:
         self._settings = settings = shelf.settings
         for name in ("base_url", "token_url"):
-            url = urlsplit(getattr(settings, name))
-            if url.scheme != "https" and url.hostname not in _LOOPBACK:
-                raise SettingsError(f"`{name}` must begin with https://, since keys are sent there.")
+            require_https(name, getattr(settings, name), "a key")
         key, secret = shelf.secret("KEY"), shelf.secret("SECRET")
 
         def client() -> Client:
