@@ -92,3 +92,15 @@ def test_odd_dois_are_fetched_in_batches_and_alone_and_kept_apart(make_workspace
     targets = " ".join(each.target for each in crossref.log.requests("single"))
     assert "41%2F" in targets
     assert "co%3B2-k" in targets
+
+
+def test_dois_that_look_alike_stay_apart_under_short_plain_file_names(workspace, crossref):
+    dois = [f"10.5555/{end}" for end in ("a:b", "a/b", "a_b", "a<b>?", "x" * 292)]
+    journal = crossref.journal("9990-1013")
+    for doi in dois:
+        journal.add(DOI=doi, title=["Peat Cores"])
+
+    assert workspace.run("daily").exit_code == 0
+
+    assert {doi for (doi,) in workspace.query("SELECT doi FROM publications")} == set(dois)
+    assert all(len(path.name) < 100 and set(path.name).isdisjoint(":<>?") for path in workspace.cached())

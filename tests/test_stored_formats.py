@@ -2,10 +2,12 @@
 
 import json
 import tarfile
+import tomllib
 from pathlib import Path
 
 import pytest
 
+from stages.model.registry import SERVICES
 from tests.support.packs import delete_state, succeed
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -16,7 +18,10 @@ FIXTURES = Path(__file__).parent / "fixtures"
 def test_an_earlier_workspace_is_rebuilt_and_verified(workspace, sandbox, name, keeps_state):
     with tarfile.open(FIXTURES / name) as archive:
         archive.extractall(workspace.path, filter="data")
+    # A source added since has yet to be asked, so that what was absent would rightly be missing.
+    later = SERVICES.keys() - tomllib.loads((workspace.path / "gleanery.toml").read_text()).keys()
     workspace.configure(**sandbox.settings())
+    workspace.configure(**{source: {"enabled": False} for source in later})
     expected = json.loads((workspace.path / "expected.json").read_text())
     if not keeps_state:
         delete_state(workspace)
