@@ -13,6 +13,8 @@ _MOST_CELLS = 20_000_000
 _TAG_BYTES = 512
 # A cell that closes itself has a format and no value, and costs nothing.
 _CELL = re.compile(rb"""[<:]c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,7})([0-9]{1,10})["'][^<>]{0,200}+(?<!/)>""")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*+)>")
+_ODS_REPEATS = re.compile(rb"""-repeated\s*=\s*["']([0-9]{1,20})""")
 
 
 def check(data: bytes, name: str) -> None:
@@ -28,7 +30,7 @@ def check(data: bytes, name: str) -> None:
             cells = 0
             for part in book.infolist():
                 with book.open(part) as file:
-                    cells += _cells(file)
+                    cells += _ods_cells(file.read()) if part.filename == "content.xml" else _cells(file)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise unreadable(name, error) from error
     if cells > _MOST_CELLS:
@@ -42,6 +44,22 @@ def unreadable(name: str, error: Exception) -> SettingsError:
     return SettingsError(
         f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or CSV, with no password."
     )
+
+
+def _ods_cells(content: bytes) -> int:
+    """Here one tag can stand for any number of rows or cells."""
+    cells = row = column = height = width = 0
+    for tag in _ODS_TAG.finditer(content):
+        times = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        if tag[1] == b"table":
+            cells, row, height, width = cells + height * width, 0, 0, 0
+        elif tag[1] == b"table-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in tag[2] or b"formula" in tag[2]:
+                height, width = row, max(width, column)
+    return cells + height * width
 
 
 def _cells(file: IO[bytes]) -> int:

@@ -1,7 +1,9 @@
 """The update feed, which tells of changes and proves nothing about the whole."""
 
 from stages.extract.overdrive.intake import Intake
+from stages.model.limits import MOST_LISTED
 from stages.model.moments import moment, seconds_of
+from stages.remote.errors import RequestError
 from stages.remote.overdrive.api import OverDriveApi
 from stages.store import clock
 
@@ -19,6 +21,8 @@ def read_feed(service: OverDriveApi, part: str, since: str, intake: Intake) -> i
         while True:
             intake.keep(listing.products, now)
             total = max(total, listing.page.total)
+            if max(total, len(met)) > MOST_LISTED:
+                raise RequestError(f"its update feed is over the limit of {MOST_LISTED:,} titles")
             if not listing.next or met.issuperset(listing.page.ids):  # links that go round end here
                 break
             met.update(listing.page.ids)

@@ -12,6 +12,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from stages.model.limits import MOST_LISTED
+
 _TAIL_READS = 6
 _EDGE_IDS = 20  # any one of them joins two pages; all of a page's would not fit in a bookmark
 
@@ -50,6 +52,8 @@ class Cursor(Struct, frozen=True):
     edge: tuple[str, ...] = ()  # the first ids of the previous page
 
     def after(self, page: Page) -> "Cursor | End":
+        if page.total > MOST_LISTED:
+            return End(page.total, fault=f"the list is over the limit of {MOST_LISTED:,} titles")
         if self.phase == "opening":
             if page.total <= page.size:
                 return End(page.total)

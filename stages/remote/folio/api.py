@@ -11,6 +11,7 @@ import msgspec
 
 from stages.model.errors import SettingsError
 from stages.model.folio_delivery import Record, RefusedError, UnreachableError, UnsureError
+from stages.model.limits import MOST_LISTED
 from stages.remote.client import Client, Send
 from stages.remote.errors import RequestError, SourceStoppedError, UnusableReplyError
 from stages.remote.folio.login import Login
@@ -93,6 +94,8 @@ class FolioApi:
             if not seen.isdisjoint(ids := {row["id"] for row in rows}):
                 raise UnreachableError(f"/{endpoint} repeated a record from one page on the next")
             seen |= ids
+            if len(seen) > MOST_LISTED:
+                raise UnreachableError(f"/{endpoint} is over the limit of {MOST_LISTED:,} records")
             yield body, rows
             if len(rows) != PAGE_SIZE:
                 return

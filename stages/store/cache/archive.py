@@ -103,7 +103,8 @@ class Archive:
     def mend_index(self, name: str) -> list[str]:
         """Make a pack's index again if it cannot be read. Returns the damage met in the pack."""
         try:
-            read_index(self.tiers.archive / name)
+            for _ in read_index(self.tiers.archive / name):
+                pass
         except DamagedError:
             retired = self.retired_frames(name)
             damaged = {

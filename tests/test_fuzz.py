@@ -1,0 +1,270 @@
+"""Whatever a parser is given, it answers or refuses in its own words. FUZZ_EXAMPLES=2000 tries harder."""
+
+import io
+import json
+import os
+import sqlite3
+import sys
+from contextlib import closing, suppress
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+import zstandard
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from stages.load import openlibrary_dates, openlibrary_people, overdrive, primo, primo_mapping
+from stages.load.corrections import read_corrections
+from stages.load.folio.rules import read_rules
+from stages.load.readers import READERS
+from stages.model import dates, identifiers, jsonbytes, names, text, titles
+from stages.model.errors import GleaneryError
+from stages.model.marc.record import parse as parse_marc
+from stages.model.marc.summary import summarise
+from stages.model.oai_pmh.pages import read_page
+from stages.model.overdrive.keys import METADATA, Key
+from stages.model.record import RejectedError
+from stages.model.sources import describe, same_but_for_volatile
+from stages.model.xml import XmlError
+from stages.outputs.search_words import Index
+from stages.outputs.why.spelling import canonical
+from stages.sandbox.oai_pmh.holdings import reply
+from stages.store import manifests, worklists
+from stages.store.cache import frames, pack_index
+from stages.store.cache.envelope import Answer, DamagedError, seal, unseal
+from stages.store.folio.sheets import Sheets
+from stages.store.lists import books, doi_text, dois, isbns, issns, journals
+from stages.store.settings import read_settings
+
+fuzz = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "20")),
+    suppress_health_check=list(HealthCheck),
+)
+PIECES = [
+    *"a1 .-,;:()[]{}<>&/\\\"'#@=*%\n\t\0²٣İß\u0301",
+    *("10.5555/", "https://", "doi.org/", "9990-1013", "978", "isbn", "<i>", "</i>", "<a ", "<!--", "&amp;"),
+    *(
+        "&#xD800;",
+        "edited by ",
+        ", ",
+        " (",
+        "a ",
+        "1.",
+        "2020",
+        "May ",
+        "1e999",
+        "9" * 4400,
+        "@a{",
+        "W",
+        "OL",
+    ),
+]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=8).map("".join)
+TEXT_PARSERS = [
+    *(getattr(identifiers, f"parse_{name}") for name in ("doi", "issn", "isbn", "orcid", "openalex")),
+    *(dates.unpadded_date, openlibrary_dates.publish_date, text.clean, text.clean_abstract),
+    *(titles.volumes_named, canonical, issns.read_cell, isbns.read_isbns, doi_text.dois_in),
+    lambda name: (name := text.clean(name)) and (names.split_name(name), openlibrary_people.parse_name(name)),
+]
+
+
+def mutations(sound):
+    """Sound bytes with a few stretches replaced."""
+
+    def edited(edits):
+        data = sound
+        for at, length, new in edits:
+            data = data[:at] + new + data[at + length :]
+        return data
+
+    new = st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=2)
+    return st.lists(st.tuples(st.integers(0, len(sound)), st.integers(0, 4), new), max_size=3).map(edited)
+
+
+@fuzz
+@given(TEXTS)
+def test_text_parsers_take_any_text_and_give_text_that_can_be_stored(typed):
+    for parser in TEXT_PARSERS:
+        if isinstance(result := parser(typed), str):
+            result.encode()
+
+
+@fuzz
+@given(TEXTS)
+def test_any_search_words_make_a_valid_query(typed):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("create virtual table words using fts5(title)")
+        assert not db.execute("select * from words(?)", (Index(db, ("words",)).query(typed),)).fetchall()
+
+
+def read_index(path):
+    path.write_bytes(zstandard.compress(path.read_bytes()))
+    return list(pack_index.read_index(path.with_name("p.jsonl.zst")))
+
+
+FILES = {
+    "journals.csv": (
+        b'Title,ISSN,Rank,Impact factor\n"Fen, Studies",9990-1013,1,2.5\n',
+        lambda path: list(journals.read_journals(path, path.name)),
+    ),
+    "books.csv": (
+        b"Title,ISBN\nPeat,978-0-306-40615-7\n",
+        lambda path: list(books.read_books(path, path.name)),
+    ),
+    "dois.bib": (
+        b'@book{a,\n doi = {10.5555/{a}},\n url = "x"}\n',
+        lambda path: dois.read_dois(path, path.name),
+    ),
+    "dois.ris": (b"TY  - JOUR\nDO  - 10.5555/a\nER  -\n", lambda path: dois.read_dois(path, path.name)),
+    "corrections.csv": (
+        b"identifier,field,value,reason\n10.5555/a,date,3 May 2020,x\n10.5555/a,year,2020,x\n",
+        lambda path: read_corrections(path.parent),
+    ),
+    "gleanery.toml": (
+        b'journals = [\n]\n[http]\nattempts = 3\n[crossref]\nbase_url = "http://127.0.0.1:1"\n',
+        lambda path: read_settings(path.parent),
+    ),
+    "instances.csv": (
+        b"tag,ind1,ind2,subfields,property,functions,value,group\nLDR,,,/05,deleted,only_if(d),true,\n",
+        lambda path: read_rules(Sheets(path.parent, "mapping"), "instances"),
+    ),
+    "manifest.jsonl": (
+        b'{"gleanery_manifest":1}\n{"is":"delisted","source":"a","unit":"b","key":"c","at":"d"}\n',
+        lambda path: list(manifests.read(path, 0)),
+    ),
+    "wanted.tsv": (
+        b"# gleanery worklist, format 1\nsource\ncrossref\t10.5555/a\tnew\n",
+        lambda path: list(worklists.read(path.parent, "wanted")),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_spoiled_file_is_read_or_refused_by_name(tmp_path, name):
+    sound, read = FILES[name]
+    (path := tmp_path / name).write_bytes(sound)
+    assert read(path)
+
+    @fuzz
+    @given(mutations(sound))
+    def check(data):
+        path.write_bytes(data)
+        try:
+            read(path)
+        except GleaneryError as error:
+            assert name in str(error)
+
+    check()
+
+
+def test_a_spoiled_index_is_read_or_called_damaged(tmp_path):
+    @fuzz
+    @given(mutations(b'{"gleanery_index":1}\n{"offset":0,"records":[["a","b",["c"]]]}\n'))
+    def check(data):
+        (tmp_path / "p.index").write_bytes(data)
+        with suppress(DamagedError, GleaneryError):
+            assert all(isinstance(frame, pack_index.Frame) for frame in read_index(tmp_path / "p.index"))
+
+    check()
+
+
+@fuzz
+@given(mutations(frames.make_frame(b"peat\n")))
+def test_a_spoiled_pack_never_gives_other_bytes(data):
+    with suppress(DamagedError):
+        assert frames.read_frame(io.BytesIO(data), 0) == b"peat\n"
+
+
+@fuzz
+@given(mutations(b'{"a":[1,"b"]}'), TEXTS, mutations(seal(Answer("a", "b", "c", b"{}"))))
+def test_an_envelope_gives_back_any_bytes_and_notices_nonsense(body, key, line):
+    answer = Answer("crossref", key, "now", body)
+    assert unseal(seal(answer)) == answer
+    with suppress(DamagedError, GleaneryError):
+        assert isinstance(unseal(line), Answer)
+
+
+def test_an_envelope_sealed_near_the_limit_of_nesting_opens_on_a_deeper_stack():
+    def opened(line, calls):
+        return opened(line, calls - 1) if calls else unseal(line)
+
+    for depth in range(sys.getrecursionlimit() - 200, sys.getrecursionlimit(), 20):
+        answer = Answer("crossref", ',"json":', "now", b'{"a":%b}' % (b"[" * depth + b"]" * depth))
+        assert opened(seal(answer), 100) == answer
+
+
+FIELDS = "title type ISSN ISBN issued doi authors isbn_13 works publish_date by_statement creators formats revision"
+VALUES = st.recursive(
+    TEXTS | st.integers() | st.none() | st.just("DEEP"),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["key", "name", "id"]), inner)
+    ),
+    max_leaves=3,
+)
+
+
+@fuzz
+@given(st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=3))
+def test_any_record_is_cut_from_its_page_described_and_then_read_or_rejected(tmp_path_factory, fields):
+    known = {
+        "DOI": "10.5555/a",
+        "id": "W1",
+        "key": "/books/OL1M",
+        "title": "Peat",
+        "pnx": {"display": fields},
+    }
+    body = json.dumps(known | fields).encode().replace(b'"DEEP"', b'[{"a":' * 900 + b"1" + b"}]" * 900)
+    assert jsonbytes.split(b"[{},%b,{}]" % body, list[msgspec.Raw], list)[1] == [b"{}", body, b"{}"]
+    for source, read in READERS.items():
+        assert describe(source, "10.5555/a", body).key
+        assert same_but_for_volatile(source, body, body + b" ") in (True, False)
+        with suppress(RejectedError):
+            assert read(body, {}).source == source
+    mapping = primo_mapping.read_rules(SimpleNamespace(rules=tmp_path_factory.getbasetemp()), "own")
+    with suppress(RejectedError):
+        assert primo.read("a", "", {"a": body}, mapping)
+    with suppress(RejectedError):
+        assert overdrive.read("a", "", {str(Key("a", METADATA, "")): body}, None).title
+
+
+BINARY = b"00061nam a2200049 a 4500001000200000245000900002\x1e1\x1e00\x1faPeat\x1e\x1d"
+MARCXML = (
+    b'<record><leader>00000nam a2200000 a 4500</leader><controlfield tag="001">1</controlfield>'
+    b'<datafield tag="245" ind1="0" ind2="0"><subfield code="a">Peat</subfield></datafield></record>'
+)
+
+
+@pytest.mark.parametrize(
+    "sound", [BINARY, BINARY.replace(b"m a22", b"m  22"), MARCXML], ids=["UTF-8", "MARC-8", "XML"]
+)
+def test_spoiled_marc_is_read_or_rejected(sound):
+    assert summarise(parse_marc(sound)).title == "Peat"
+
+    @fuzz
+    @given(mutations(sound))
+    def check(data):
+        with suppress(RejectedError):
+            summarise(parse_marc(data))
+
+    check()
+
+
+RECORD = "<record><header><identifier>a</identifier><datestamp>2020-01-01</datestamp></header>{}</record>"
+
+
+@fuzz
+@given(mutations(RECORD.format("<metadata/>").encode()))
+def test_a_spoiled_oai_page_is_read_or_refused(record):
+    with suppress(XmlError):
+        page = read_page("ListRecords", reply("<ListRecords>@</ListRecords>").body.replace(b"@", record))
+        for header, body in page.items:
+            assert describe("oai-pmh:a", header.key, body).key == header.key
+
+
+def test_deep_xml_in_one_record_does_not_cost_its_page():
+    records = RECORD.format("<a>" * 20_000 + "</a>" * 20_000) + RECORD.format("")
+    assert len(read_page("ListRecords", reply(f"<ListRecords>{records}</ListRecords>").body).items) == 2
