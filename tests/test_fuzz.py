@@ -14,9 +14,12 @@ import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from stages.load import openlibrary_dates, openlibrary_people, overdrive, primo, primo_mapping
+from stages.load import overdrive, primo
 from stages.load.corrections import read_corrections
 from stages.load.folio.rules import read_rules
+from stages.load.openlibrary import dates as openlibrary_dates
+from stages.load.openlibrary import people as openlibrary_people
+from stages.load.primo import mapping as primo_mapping
 from stages.load.readers import READERS
 from stages.model import dates, identifiers, jsonbytes, names, text, titles
 from stages.model.errors import GleaneryError

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import inspect
 
-from stages.load import crossref, crossref_shape, openalex, openalex_shape
+from stages.load import crossref, openalex
+from stages.load.crossref import shape as crossref_shape
+from stages.load.openalex import shape as openalex_shape
 from stages.model.record import Record, RejectedError
 
 TEXTS = st.text(max_size=4) | st.sampled_from(

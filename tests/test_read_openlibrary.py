@@ -4,7 +4,7 @@ import pytest
 import zstandard
 
 from stages.load.openlibrary import read
-from stages.load.openlibrary_shape import Entry
+from stages.load.openlibrary.shape import Entry
 from stages.model.facts import Entity
 from stages.model.openlibrary import describe
 from stages.model.record import RejectedError, Relation

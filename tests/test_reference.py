@@ -152,5 +152,5 @@ def test_browse_searches_describes_and_follows_a_run_but_never_writes(corpus):
 def test_browse_says_how_to_get_datasette(workspace, monkeypatch):
     monkeypatch.setitem(sys.modules, "datasette", None)
     result = workspace.run("browse")
-    assert result.exit_code == 1
+    assert result.exit_code == 2
     assert "[browse]" in result.stderr

@@ -33,6 +33,8 @@ def search(invocation: Invocation, /, limit: int, as_json: bool, **options: Any)
         width = max(40, shutil.get_terminal_size((120, 0)).columns)
         sys.stdout.writelines(searching.as_json(shown) if as_json else searching.as_table(shown, width))
         sys.stdout.flush()
+        if invocation.quiet:
+            return
         if not best:
             click.echo("Nothing matches. `gleanery search --help` explains the filters.", err=True)
         elif next(found, None):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from stages.load.corrections import Correction, read_corrections
-from stages.load.merges import Merge
+from stages.load.identity import Merge
 from stages.model.identifiers import scheme_of
 from stages.model.problems import Report
 from stages.store.session import Session

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from stages.load.collections import Collections
-from stages.load.merges import Merge
+from stages.load.identity import Merge
 from stages.load.rows import TABLES
 from stages.load.tasks import Loader, Publication, Related
 from stages.store import sql

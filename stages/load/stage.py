@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from stages.load.collections import Collections
-from stages.load.merges import Merge, find_merges
+from stages.load.identity import Merge, find_merges
 from stages.load.overrides import find_overrides
 from stages.load.patterns import read_patterns
 from stages.load.plan import Plan

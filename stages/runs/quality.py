@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from stages.load.marc_timings import time_mapping
+from stages.load.marc.timings import time_mapping
 from stages.model.errors import SettingsError
 from stages.model.registry import source_name
 from stages.outputs.quality import defects

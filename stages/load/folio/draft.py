@@ -7,7 +7,7 @@ from typing import Any
 from stages.load.folio.mapping import Contents, FolioMapping, compile_mapping
 from stages.load.folio.properties import FIXED_TABLES
 from stages.load.folio.readers import ANY_OTHER
-from stages.load.marc_timings import read_again
+from stages.load.marc.timings import read_again
 from stages.model.problems import Report
 from stages.model.registry import source_name
 from stages.store.folio.editing import add_rows, copy_shipped

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stages.load.openlibrary_shape import Entry, line, lines, objects
+from stages.load.openlibrary.shape import Entry, line, lines, objects
 from stages.model.names import Name, name_words, split_name
 from stages.model.record import Contributor
 

@@ -1,6 +1,6 @@
 """The contributors of a Crossref work."""
 
-from stages.load.crossref_shape import Institution, Person, Role, Work, ror_of
+from stages.load.crossref.shape import Institution, Person, Role, Work, ror_of
 from stages.load.reading import dropped
 from stages.model.identifiers import parse_orcid
 from stages.model.record import Affiliation, Contributor

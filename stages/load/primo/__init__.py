@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from stages.load.primo_mapping import TARGETS, Rule, read_rules
+from stages.load.primo.mapping import TARGETS, Rule, read_rules
 from stages.model import jsonbytes
 from stages.model.collection_record import RIGHTS_URI, CollectionRecord
 from stages.model.facts import texts

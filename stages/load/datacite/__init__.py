@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import msgspec
 
-from stages.load.crossref_references import references
-from stages.load.crossref_shape import Reference
-from stages.load.datacite_shape import Container, Document, Funding, Named, Person, Types, Work
+from stages.load.crossref.references import references
+from stages.load.crossref.shape import Reference
+from stages.load.datacite.shape import Container, Document, Funding, Named, Person, Types, Work
 from stages.load.reading import Funder, Licence, as_json, checked, decode
 from stages.model.dates import from_parts
 from stages.model.identifiers import parse_doi, parse_orcid

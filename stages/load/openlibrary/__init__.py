@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import msgspec
 
-from stages.load.openlibrary_dates import publish_date
-from stages.load.openlibrary_people import contributors, parse_name
-from stages.load.openlibrary_shape import Entry, line, lines, objects
+from stages.load.openlibrary.dates import publish_date
+from stages.load.openlibrary.people import contributors, parse_name
+from stages.load.openlibrary.shape import Entry, line, lines, objects
 from stages.load.reading import checked, decode
 from stages.model.identifiers import parse_isbn
 from stages.model.names import Name

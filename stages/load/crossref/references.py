@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from stages.load.crossref_shape import Reference
+from stages.load.crossref.shape import Reference
 from stages.load.reading import as_json
 from stages.model.identifiers import parse_doi, parse_isbn
 from stages.model.text import clean, clean_name

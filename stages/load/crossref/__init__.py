@@ -6,9 +6,9 @@ from functools import lru_cache
 import msgspec
 
 from stages.load.containers import container_and_series
-from stages.load.crossref_people import contributors
-from stages.load.crossref_references import references
-from stages.load.crossref_shape import Identifier, Texts, Work, ror_of
+from stages.load.crossref.people import contributors
+from stages.load.crossref.references import references
+from stages.load.crossref.shape import Identifier, Texts, Work, ror_of
 from stages.load.reading import Funder, Licence, as_json, checked, decode
 from stages.model.dates import cited_date, partial_date
 from stages.model.identifiers import parse_doi, parse_isbn, parse_issn

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import msgspec
 
-from stages.load import openalex_shape as shape
-from stages.load.openalex_people import contributors
+from stages.load.openalex import shape
+from stages.load.openalex.people import contributors
 from stages.load.reading import Funder, Licence, as_json, checked, decode, dropped
 from stages.model.dates import from_parts, unpadded_date
 from stages.model.identifiers import parse_doi, parse_issn, parse_openalex

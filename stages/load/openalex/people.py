@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from stages.load.openalex_shape import Authorship, Entity
+from stages.load.openalex.shape import Authorship, Entity
 from stages.load.reading import dropped
 from stages.model.identifiers import parse_openalex, parse_orcid
 from stages.model.names import split_name
