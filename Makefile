@@ -1,7 +1,7 @@
 # The checkout is a workspace too: its stage targets are in the included file.
 include stages/store/templates/workspace.mk
 
-.PHONY: docs demo test lint bench venv venv-dev
+.PHONY: docs demo test lint bench soak venv venv-dev
 
 # With GLEANERY given, the stages need no environment of their own.
 daily extract worklist fetch load enrich status accept archive rebuild verify backup report export: | $(if $(GLEANERY),,venv)
@@ -23,6 +23,9 @@ lint: venv-dev ## Check style, types and the import rules
 
 bench: venv-dev ## Measure speed and memory against the targets
 	@.venv/bin/python -m benchmarks $(ARGS)
+
+soak: venv-dev ## Simulate 10,000 days of faults and 200 kills; DAYS= and KILLS= shorten it
+	@.venv/bin/python -m tests.simulation $(if $(DAYS),--days $(DAYS)) $(if $(KILLS),--kills $(KILLS)) $(ARGS)
 
 venv: ## Set up .venv, which the other targets do when they need it
 	@QUIET=$(quiet) sh scripts/venv.sh requirements.txt

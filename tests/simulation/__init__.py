@@ -1,0 +1,1 @@
+"""A seeded simulation of the whole product under faults. See docs/reliability.md."""

@@ -1,0 +1,194 @@
+"""The sources of publications: what each holds, how that changes, and how a user asks for it.
+
+Every source here and in `libraries.py` offers the same few things:
+`holds()` is the truth, as {key: title}; `wanted()` is the part of it in scope, as {key: scope};
+`churn(random)` makes one change; `rescope(random)` is the user's; `settings()` and `files()` say what to collect.
+Nothing that is deleted comes back, so whatever exists now has existed since it was added.
+"""
+
+from stages.sandbox import isbn
+from stages.sandbox.workspace import bibtex_text
+
+OPENALEX_KEY = "simulated-openalex-key"
+
+
+class Source:
+    service = None
+    collection = None  # its name in gleanery.toml, if it is one
+    is_prompt = False  # whether a changed title is promised by the very next run
+
+    def wanted(self):
+        return dict.fromkeys(self.holds(), self.collection)
+
+    def rescope(self, random):
+        pass
+
+    def settings(self):
+        return {}
+
+    def files(self):
+        return {}
+
+
+def new_title(random):
+    return f"Survey {random.randrange(10**9)}"
+
+
+class Crossref(Source):
+    is_prompt = True
+
+    def __init__(self, sandbox, random):
+        self.service, self._mirror = sandbox.crossref, sandbox.openalex
+        self.service.old_cursors = random.random() < 0.3
+        self._journals = [
+            self.service.journal(number, works=random.randint(4, 8), undated=random.randint(0, 1))
+            for number in ("9990-1013", "9990-2028")[: random.randint(1, 2)]
+        ]
+        self._followed, self._from_year = self._journals, None
+
+    def holds(self):
+        return {doi: self.service.record(doi)["title"][0] for doi in self._dois()}
+
+    def _dois(self):
+        return [doi for journal in self._journals for doi in journal.dois]
+
+    def wanted(self):
+        works = self.service.catalogue.works
+        return {
+            doi: journal.issns[0]
+            for journal in self._followed
+            for doi in journal.dois
+            if int((works[doi].published or "9999")[:4]) >= (self._from_year or 0)
+        }
+
+    def churn(self, random):
+        journal = random.choice(self._journals)
+        change = random.choice(["add", "add", "revise", "revise", "revise", "retract", "alias", "delete"])
+        if change == "add" or len(journal.dois) < 4:
+            journal.add_works(1, year=random.choice([None, 2016]))
+            return
+        doi, other = random.sample(journal.dois, 2)
+        if change == "revise":
+            self.service.change(doi, title=[new_title(random)])
+        elif change == "retract":
+            self.service.retract(doi)
+        elif change == "alias":
+            self.service.alias(doi, other)
+        else:
+            self.service.remove(doi)
+
+    def rescope(self, random):
+        self._followed = random.sample(self._journals, random.randint(1, len(self._journals)))
+        self._from_year = random.choice([None, 2020])
+
+    def settings(self):
+        return {"from_year": self._from_year}
+
+    def files(self):
+        return {"journals.csv": "".join(f"{journal.issns[0]},\n" for journal in self._followed)}
+
+
+class OpenAlex(Source):
+    """A journal that Crossref lacks, and titles without an ISSN, which cost searches."""
+
+    _ISSN = "9990-3032"
+
+    def __init__(self, sandbox, random):
+        self.service = sandbox.openalex
+        self.service.merged_status = random.choice([200, 301, 404])
+        self._journal = self.service.journal(self._ISSN, works=5, without_doi=2, years=(2021, 2024))
+
+    def holds(self):
+        works = self.service.catalogue.having([self._journal.source_id])
+        return {work.id: self.service.record(work.id)["title"] for work in works}
+
+    def wanted(self):
+        return dict.fromkeys(self.holds(), self._ISSN)
+
+    def churn(self, random):
+        held, change = list(self.holds()), random.choice(["add", "add", "revise", "merge", "delete"])
+        if change == "add" or len(held) < 4:
+            self._journal.add_works(1, random.randint(0, 1), (2021, 2024))
+        elif change == "revise":
+            title = new_title(random)
+            self.service.change(random.choice(held), title=title, display_name=title)
+        elif change == "merge":
+            self.service.merge(*random.sample(held, 2))
+        else:
+            self.service.remove(random.choice(held))
+
+    def files(self):
+        return {"journals.csv": f"{self._ISSN},\n,Annals of Nowhere\n,Bulletin of Nothing\n"}
+
+
+class OpenLibrary(Source):
+    def __init__(self, sandbox, random):
+        self.service = sandbox.openlibrary
+        self._author = self.service.author("Ada Example")
+        self._editions = {}
+        self._listed = []
+        for _ in range(2):
+            self._add(random)
+
+    def _add(self, random):
+        number, title = isbn.complete(f"978199990{len(self._listed):03}"), new_title(random)
+        work = self.service.work(title, [self._author])
+        self._editions[number] = self.service.edition(number, work=work, title=title)
+        self._listed.append(number)
+
+    def holds(self):
+        return {number: self.service.record(key)["title"] for number, key in self._editions.items()}
+
+    def wanted(self):
+        return {number: number for number in self._editions}
+
+    def churn(self, random):
+        change = random.choice(["add", "revise", "revise", "revise", "merge", "delete"])
+        if change == "add" or len(self._editions) < 2:
+            self._add(random)
+        elif change == "revise":
+            self.service.change(random.choice(list(self._editions.values())), title=new_title(random))
+        elif change == "merge":
+            retired, self._author = self._author, self.service.author("Ada Example")
+            self.service.merge(retired, self._author)
+        else:
+            self.service.delete(self._editions.pop(random.choice(list(self._editions))))
+
+    def files(self):
+        return {"books.txt": "".join(f"{number}\n" for number in self._listed)}
+
+
+class DataCite(Source):
+    def __init__(self, sandbox, random):
+        self.service = sandbox.datacite
+        self._titles = {}
+        self._listed = []
+        for _ in range(2):
+            self._add(random)
+
+    def _add(self, random):
+        self._listed.append(f"10.5555/data.{len(self._listed)}")
+        self._deposit(self._listed[-1], random)
+
+    def _deposit(self, doi, random):
+        self._titles[doi] = new_title(random)
+        self.service.add(doi, titles=[{"title": self._titles[doi]}])
+
+    def holds(self):
+        return dict(self._titles)
+
+    def wanted(self):
+        return dict.fromkeys(self._titles, "reading.bib")
+
+    def churn(self, random):
+        change = random.choice(["add", "revise", "revise", "delete"])
+        if change == "add" or len(self._titles) < 2:
+            self._add(random)
+        elif change == "revise":
+            self._deposit(random.choice(list(self._titles)), random)
+        else:
+            del self._titles[doi := random.choice(list(self._titles))]
+            del self.service.records[doi]
+
+    def files(self):
+        return {"reading.bib": bibtex_text(dict.fromkeys(self._listed, "Data"))}
