@@ -99,8 +99,8 @@ class Client:
         attempt = 0
         while True:
             try:
-                with self.pacer.turn(pool, self.health.check):
-                    reply = around(send) if around else send()
+                with self.pacer.turn(pool, self.health.check) as pace:
+                    reply = around(partial(send, pace)) if around else send(pace)
                     self._judge(reply, attempt)
                 answer = read(reply)
             except httpx.HTTPError as error:
@@ -128,8 +128,14 @@ class Client:
             self._wait(self._backoff(attempt - 1))
 
     def _send(
-        self, method: str, url: str, content: bytes | None, headers: Mapping[str, str] | None = None
+        self,
+        method: str,
+        url: str,
+        content: bytes | None,
+        pace: Callable[[], None],
+        headers: Mapping[str, str] | None = None,
     ) -> Reply:
+        pace()
         self._reconnect_after_sleep()
         self.requests += 1
         ends = time.monotonic() + self._settings.timeout_seconds * _TIMEOUTS_A_REPLY

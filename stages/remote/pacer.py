@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -53,9 +53,28 @@ class Pacer:
             self._resumes = max(self._resumes, time.monotonic() + seconds)
 
     @contextmanager
-    def turn(self, pool: str, check: Callable[[], None]) -> Iterator[None]:
-        """`check` is called while waiting, and raises to give up."""
+    def turn(self, pool: str, check: Callable[[], None]) -> Iterator[Callable[[], None]]:
+        """`check` is called while waiting, and raises to give up. Gives what to call before each request."""
         pools = (self._pools[pool], self._overall)
+        is_used, is_held = False, True
+
+        def before_request() -> None:
+            """A second one, as after a token was renewed, waits for a place of its own."""
+            nonlocal is_used, is_held
+            if is_used:
+                self._leave(pools)
+                is_held = False
+                self._enter(pools, check)
+            is_used = is_held = True
+
+        self._enter(pools, check)
+        try:
+            yield before_request
+        finally:
+            if is_held:
+                self._leave(pools)
+
+    def _enter(self, pools: Sequence[_Pool], check: Callable[[], None]) -> None:
         with self._changed:
             while True:
                 check()
@@ -66,11 +85,10 @@ class Pacer:
                 self._changed.wait(min(wait, 0.2) if wait > 0 else 0.2)
             for each in pools:
                 each.in_flight += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                for each in pools:
-                    each.in_flight -= 1
-                    each.closed.append(time.monotonic())
-                self._changed.notify_all()
+
+    def _leave(self, pools: Sequence[_Pool]) -> None:
+        with self._changed:
+            for each in pools:
+                each.in_flight -= 1
+                each.closed.append(time.monotonic())
+            self._changed.notify_all()
