@@ -62,7 +62,8 @@ def soak(plans, days, kills, jobs):
                 if outcome.violation:
                     print(f"Seed {plan.seed}, day {outcome.days}: {outcome.violation}\n  {plan}", flush=True)
                 if totals["days"] < days or faults["kill -9"] < kills:
-                    running[pool.submit(simulate, plan := next(plans))] = plan
+                    following = next(plans)
+                    running[pool.submit(simulate, following)] = following
     for heading, counts in (("Faults that struck", faults), ("Runs by exit status", statuses)):
         print(heading, *(f"{count:9,}  {name}" for name, count in counts.most_common()), sep="\n")
     print(

@@ -227,7 +227,7 @@ class Life:
         if marc := self._world.sources.get("marc"):
             marc.is_cut = False
         if self._is_damaged:
-            self._run(("verify",))
+            self._run(("verify", "--jobs", "1"))
             self._is_damaged = False
         self._settle(1)
         self._settle(_PAST_EVERY_REFRESH)

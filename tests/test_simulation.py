@@ -1,0 +1,81 @@
+"""A few simulated lives keep the promise, and the simulation notices when a safeguard is taken away."""
+
+from functools import partial
+
+import pytest
+
+from stages.extract import walk
+from stages.model.listing import Tally
+from stages.store.cache.cache import Cache
+from stages.store.cache.working import WorkingTier
+from tests.simulation.driver import Plan, simulate
+
+QUICK_SET = [
+    Plan(1, days=5, kills=True, sources=("crossref", "oai", "marc")),
+    Plan(2, days=4, kills=True, sources=("openalex", "openlibrary", "datacite")),
+    Plan(3, days=5, kills=True, sources=("primo", "overdrive")),
+]
+
+
+def assert_kept(plan):
+    outcome = simulate(plan)
+    assert not outcome.violation, "\n".join([*outcome.story, str(outcome.violation), f"Replay: {plan}"])
+    return outcome
+
+
+def caught(seed, *faults):
+    return str(simulate(Plan(seed, days=12, sources=("crossref",), only=faults)).violation)
+
+
+@pytest.mark.parametrize("plan", QUICK_SET, ids=lambda plan: "-".join(plan.sources))
+def test_the_promise_holds_under_faults(plan):
+    assert assert_kept(plan).faults
+
+
+def test_a_request_repeated_with_a_new_token_keeps_to_the_rate():
+    assert assert_kept(Plan(0, days=3, sources=("overdrive",), only=("expired token",))).faults
+
+
+def test_counting_rows_instead_of_distinct_ids_is_caught(monkeypatch):
+    class Rows(set):
+        count = 0
+
+        def update(self, keys):
+            self.count += len(keys)
+            super().update(keys)
+
+        def __len__(self):
+            return self.count
+
+    monkeypatch.setattr(walk, "Tally", lambda: Tally(keys=Rows()))
+
+    assert caught(0, "repeated page").startswith(("complete: status 0 without", "kept: marked delisted"))
+
+
+def test_moving_the_watermark_past_an_unproven_window_is_caught(monkeypatch):
+    def trusting(listing, window, *more, real=walk.Listing.walk):
+        tally = real(listing, window, *more)
+        if window.changed:
+            tally.totals = [len(tally.keys)]
+        return tally
+
+    monkeypatch.setattr(walk.Listing, "walk", trusting)
+
+    assert caught(0, "short listing").startswith("complete: status 0 without these changes")
+
+
+def test_writing_the_bookmark_before_the_data_is_caught(monkeypatch):
+    put, write, postponed = Cache.put, WorkingTier.write, []
+
+    def index_first(cache, source, answers):
+        new = put(cache, source, answers)
+        while postponed:
+            postponed.pop()()
+        return new
+
+    monkeypatch.setattr(
+        WorkingTier, "write", lambda tier, new: postponed.append(partial(write, tier, [*new]))
+    )
+    monkeypatch.setattr(Cache, "put", index_first)
+
+    assert caught(0, "crash").startswith("kept: booked as cached, and not on disk")
