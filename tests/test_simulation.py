@@ -33,7 +33,7 @@ def test_the_promise_holds_under_faults(plan):
 
 
 def test_a_request_repeated_with_a_new_token_keeps_to_the_rate():
-    assert assert_kept(Plan(0, days=3, sources=("overdrive",), only=("expired token",))).faults
+    assert assert_kept(Plan(1, days=4, sources=("overdrive",), only=("expired token",))).faults
 
 
 def test_counting_rows_instead_of_distinct_ids_is_caught(monkeypatch):

@@ -72,9 +72,11 @@ class Crossref(Source):
             self.service.change(doi, title=[new_title(random)])
         elif change == "retract":
             self.service.retract(doi)
-        elif change == "alias":
-            self.service.alias(doi, other)
-        else:
+        elif change == "alias" and self.service.catalogue.works[other].published:
+            # An undated work would borrow its alias's date, which a corpus begun later cannot know.
+            if doi not in self.service.catalogue.aliases.values():
+                self.service.alias(doi, other)
+        elif doi not in self.service.catalogue.aliases.values():  # a redirect to nothing stays a failure
             self.service.remove(doi)
 
     def rescope(self, random):
@@ -127,7 +129,7 @@ class OpenLibrary(Source):
     def __init__(self, sandbox, random):
         self.service = sandbox.openlibrary
         self._author = self.service.author("Ada Example")
-        self._editions = {}
+        self._editions, self._merges = {}, 0
         self._listed = []
         for _ in range(2):
             self._add(random)
@@ -150,7 +152,8 @@ class OpenLibrary(Source):
             self._add(random)
         elif change == "revise":
             self.service.change(random.choice(list(self._editions.values())), title=new_title(random))
-        elif change == "merge":
+        elif change == "merge" and self._merges < 3:  # a longer chain is taken for a loop
+            self._merges += 1
             retired, self._author = self._author, self.service.author("Ada Example")
             self.service.merge(retired, self._author)
         else:
