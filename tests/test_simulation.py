@@ -1,13 +1,17 @@
 """A few simulated lives keep the promise, and the simulation notices when a safeguard is taken away."""
 
+import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
 from stages.extract import walk
 from stages.model.listing import Tally
+from stages.store import clock
 from stages.store.cache.cache import Cache
 from stages.store.cache.working import WorkingTier
+from tests.simulation.clock import DAY
 from tests.simulation.driver import Plan, simulate
 
 QUICK_SET = [
@@ -34,6 +38,16 @@ def test_the_promise_holds_under_faults(plan):
 
 def test_a_request_repeated_with_a_new_token_keeps_to_the_rate():
     assert assert_kept(Plan(1, days=4, sources=("overdrive",), only=("expired token",))).faults
+
+
+def test_a_clock_that_is_behind_hides_no_change(workspace, crossref, monkeypatch):
+    [doi] = crossref.journal("9990-1013", works=1).dois
+    workspace.run("daily")
+    crossref.change(doi, title=["Revised"])
+    monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: time.time() - 3 * DAY))
+
+    assert workspace.run("daily").exit_code == 0
+    assert workspace.query("select title from publications") == [("Revised",)]
 
 
 def test_counting_rows_instead_of_distinct_ids_is_caught(monkeypatch):

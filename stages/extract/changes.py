@@ -15,7 +15,8 @@ def check_for_changes(listings: Sequence[Listing], through: str) -> tuple[str, l
     if not listings[0].lister.has_change_feed:
         return today, [listing for listing in _disagreeing(listings) if not _top_up(listing)]
     # Overlap by a day: the source indexes a change a little after it stamps it.
-    window = Window(changed=(add_days(min(through, today), -1), today))
+    # The end lies well ahead, or a clock that is behind would hide the latest changes.
+    window = Window(changed=(add_days(min(through, today), -1), add_days(today, 365)))
     day, unproven = today, []
     waiting = [listings]
     while waiting:

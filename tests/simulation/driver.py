@@ -224,6 +224,8 @@ class Life:
 
     def _calm(self):
         self._clock.skew, self._world.credits = 0, 1000
+        for source in self._world.sources.values():
+            source.resume()
         if marc := self._world.sources.get("marc"):
             marc.is_cut = False
         if self._is_damaged:

@@ -16,6 +16,9 @@ class Collection(Source):
     def rescope(self, random):
         self._is_followed = random.random() < 0.7
 
+    def resume(self):
+        self._is_followed = True
+
     def settings(self):
         table = self.table() | {"every_days": 0, "enabled": self._is_followed}
         return {"collections": {self.collection: table}}

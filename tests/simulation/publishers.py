@@ -23,6 +23,9 @@ class Source:
     def rescope(self, random):
         pass
 
+    def resume(self):
+        """Undo a pause, in which nothing can be repaired."""
+
     def settings(self):
         return {}
 
