@@ -140,3 +140,17 @@ def test_an_outage_does_not_make_an_isbn_absent(workspace, openlibrary):
     openlibrary.heal()
     daily(workspace)
     assert workspace.count("publications") == 1
+
+
+def test_an_isbn_is_asked_for_again_when_its_edition_is_lost_here_and_deleted_there(workspace, openlibrary):
+    edition = openlibrary.edition(ISBN)
+    workspace.write("books.txt", ISBN)
+    daily(workspace)
+    for path in (workspace.path / "cache" / "working").rglob("*.zst"):
+        path.write_bytes(b"")
+    openlibrary.delete(edition)
+    assert workspace.run("verify").exit_code == 3
+
+    daily(workspace)
+
+    assert workspace.query("SELECT listed, absent, missing FROM coverage") == [(1, 1, 0)]

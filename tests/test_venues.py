@@ -71,3 +71,15 @@ def test_a_lists_rankings_are_facts_about_the_journal(workspace, crossref):
     daily(workspace)
 
     assert workspace.query("SELECT * FROM journal_facts") == [(ISSN, "journals.csv", "quartile", "Q1")]
+
+
+def test_a_new_work_at_openalex_is_not_hidden_by_an_old_one_that_left(workspace, openalex):
+    journal = openalex.journal("9990-2028", title="Marsh Notes", works=4, without_doi=4)
+    workspace.journals("9990-2028")
+    daily(workspace)
+
+    openalex.remove(journal.ids[0])
+    [new] = journal.add_works(1, without_doi=1, years=(2025, 2025))
+    daily(workspace)
+
+    assert workspace.count("publications", "id = ?", new) == 1

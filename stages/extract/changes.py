@@ -39,9 +39,20 @@ def _top_up(listing: Listing) -> bool:
     return all(listing.walk(Window(year=year)).is_whole for year in grown) and not _disagreeing([listing])
 
 
+def _agrees(listing: Listing) -> bool:
+    lister = listing.lister
+    if lister.count(listing.units, Window()) != listing.known_count():
+        return False
+    # With no feed to show a new work, an old one that left would hide it in the total.
+    if lister.has_change_feed:
+        return True
+    known = listing.known_by_year()
+    return all(known.get(year, 0) == count for year, count in lister.count_by_year(listing.units).items())
+
+
 def _disagreeing(listings: Sequence[Listing]) -> list[Listing]:
     together = _together(listings)
-    if together.lister.count(together.units, Window()) == together.known_count():
+    if _agrees(together):
         return []
     if len(listings) == 1:
         return list(listings)

@@ -12,7 +12,7 @@ from stages.extract.walk import Lister, Listing
 from stages.model.listing import State
 from stages.model.moments import days_between
 from stages.model.problems import Report
-from stages.model.retries import RELIST_DAYS, is_due
+from stages.model.retries import RELIST_DAYS, RELIST_DAYS_WITHOUT_FEED, is_due
 from stages.model.targets import Target
 from stages.remote.batches import chunks
 from stages.remote.errors import RequestError, SourceStoppedError
@@ -42,6 +42,7 @@ class Listings:
         self._proofs = self._session.ledger.proofs()
         # What failed last time goes last and alone, so that it cannot hold up the rest.
         self._failed = self._session.ledger.failed_keys(self._failures)
+        relist_days = RELIST_DAYS if self._lister.has_change_feed else RELIST_DAYS_WITHOUT_FEED
         in_full, to_check = [], []
         for target in targets:
             if self._tried.issuperset(target.units):
@@ -52,7 +53,7 @@ class Listings:
             elif proof.empty_days:
                 if is_due(proof.empty_days, proof.at, clock.now()):
                     in_full.append(target)
-            elif days_between(proof.walked, clock.now()) >= RELIST_DAYS:
+            elif days_between(proof.walked, clock.now()) >= relist_days:
                 in_full.append(target)
             else:
                 to_check.append((proof.through, target))

@@ -8,6 +8,7 @@ LONGEST_WAIT_DAYS = 365
 DENIALS_TO_SETTLE = 3
 # Equal totals can hide one record gained and one lost, so every listing is walked again this often.
 RELIST_DAYS = 180
+RELIST_DAYS_WITHOUT_FEED = 30
 
 
 def is_due(misses: int, last_miss: str, now: str, *, to_settle: int = 1) -> bool:

@@ -134,7 +134,11 @@ select
         select max(coalesce(checked, fetched)) from answers where subject = asked.value and +source = ?1 and is_current
     )),
     (select group_concat(at) from misses where key = asked.value and source = ?1),
-    iif(coalesce(own.checked, own.fetched, '') > alias.at, null, alias.prime),
+    -- An alias counts until the identifier is answered for again, and while it leads to something.
+    iif(coalesce(own.checked, own.fetched, '') > alias.at or not (
+        exists (select 1 from answers where key = alias.prime and source = ?1)
+        or exists (select 1 from aliases where key = alias.prime and source = ?1)
+    ), null, alias.prime),
     alias.at
 from json_each(?2) as asked
 left join answers as own indexed by answers_by_key on own.key = asked.value and own.source = ?1 and own.is_current
