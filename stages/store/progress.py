@@ -1,8 +1,13 @@
+import threading
 from typing import Any
 
 from tqdm import tqdm
 
 from stages.store.session import Session
+
+# Its own lock is a semaphore between processes, which a killed run would leave behind.
+tqdm.set_lock(threading.RLock())
+tqdm.monitor_interval = 0
 
 
 def progress_bar(session: Session, label: str, total: int, unit: str = "records") -> "tqdm[Any]":

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import signal
 import sys
 import time
 from collections import Counter
@@ -45,10 +46,24 @@ def main(days, kills, first, jobs, life, seed, sources, only, keep):
     sys.exit(bool(soak(plans, days, 0 if only else kills, jobs)))
 
 
+def simulate_or_time_out(plan):
+    """A seed that hangs stops the soak, which then names it."""
+
+    def give_up(*_):
+        raise SystemExit("This seed did not end within five minutes.")
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(300)
+    try:
+        return simulate(plan)
+    finally:
+        signal.alarm(0)
+
+
 def soak(plans, days, kills, jobs):
     began, totals, faults, statuses = time.monotonic(), Counter(), Counter(), Counter()
     with ProcessPoolExecutor(jobs, initializer=_serve_parent) as pool:
-        running = {pool.submit(simulate, plan): plan for plan in itertools.islice(plans, jobs)}
+        running = {pool.submit(simulate_or_time_out, plan): plan for plan in itertools.islice(plans, jobs)}
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 plan = running.pop(future)
@@ -63,7 +78,7 @@ def soak(plans, days, kills, jobs):
                     print(f"Seed {plan.seed}, day {outcome.days}: {outcome.violation}\n  {plan}", flush=True)
                 if totals["days"] < days or faults["kill -9"] < kills:
                     following = next(plans)
-                    running[pool.submit(simulate, following)] = following
+                    running[pool.submit(simulate_or_time_out, following)] = following
     for heading, counts in (("Faults that struck", faults), ("Runs by exit status", statuses)):
         print(heading, *(f"{count:9,}  {name}" for name, count in counts.most_common()), sep="\n")
     print(
