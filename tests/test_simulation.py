@@ -93,3 +93,7 @@ def test_writing_the_bookmark_before_the_data_is_caught(monkeypatch):
     monkeypatch.setattr(Cache, "put", index_first)
 
     assert caught(0, "crash").startswith("kept: booked as cached, and not on disk")
+
+
+def test_a_clock_that_was_ahead_leaves_no_overdrive_watermark_in_the_future():
+    assert simulate(Plan(75, 5, False)).violation is None

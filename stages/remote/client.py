@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 import httpx
 
+from stages.model.moments import moment, seconds_of
 from stages.remote import encodings
 from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.health import Health
@@ -32,6 +33,7 @@ class Send(Protocol):
 MAX_REPLY_BYTES = 64 * 2**20
 # `timeout_seconds` limits each silence; this many of them limit a reply that drips.
 _TIMEOUTS_A_REPLY = 3
+_CLOCK_SLACK_SECONDS = 300.0
 _LONGEST_BACKOFF_SECONDS = 120.0
 _LONGEST_RETRY_AFTER_SECONDS = 900.0
 
@@ -60,6 +62,7 @@ class Client:
         self.pacer = pacer
         self.health = Health(label, shift)
         self.requests = 0
+        self._clock_lead = 0.0
         self._settings = settings.http
         self.shift = shift
         self._proxy = proxy
@@ -78,6 +81,10 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+
+    def at_source(self, at: str) -> str:
+        """A moment by our clock, moved back if that is ahead, so that no watermark lies in the future."""
+        return moment(seconds_of(at) - self._clock_lead) if self._clock_lead else at
 
     def ask(
         self,
@@ -160,6 +167,8 @@ class Client:
 
     def _judge(self, reply: Reply, attempt: int) -> None:
         """Runs before the next request gets its turn, so that it already obeys this reply."""
+        if (lead := reply.clock_lead) is not None:
+            self._clock_lead = lead if lead > _CLOCK_SLACK_SECONDS else 0.0
         self.pacer.is_wary = reply.status in (401, 403)
         if reply.status in (401, 403):
             self.health.refused(f"HTTP {reply.status}")

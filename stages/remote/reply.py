@@ -41,6 +41,12 @@ class Reply:
         return self.number("retry-after")
 
     @property
+    def clock_lead(self) -> float | None:
+        """By how many seconds our clock is ahead of the source's."""
+        date = self._date("date")
+        return None if date is None else max(0.0, time.time() - date)
+
+    @property
     def day(self) -> str:
         """The earlier of the two clocks, so that a wrong one cannot move a watermark past unseen changes."""
         return day_of(moment(min(time.time(), self._date("date") or math.inf)))

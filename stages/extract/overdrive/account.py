@@ -54,7 +54,7 @@ class Account:
                 started = clock.now()
                 self._save(is_behind=True)
                 if self._follow_feed(self._progress.since):
-                    self._save(since=started, is_behind=False)
+                    self._save(since=self._service.client.at_source(started), is_behind=False)
         except RequestError as error:
             self._fail("request", f"OverDrive did not answer ({error})")
 
@@ -127,7 +127,8 @@ class Account:
         if self._unconfirmed or not has_changes:
             self._save(cursor=None)
         else:
-            shelf.set_bookmark("progress", Progress(since=self._started, walked=self._started))
+            started = self._service.client.at_source(self._started)
+            shelf.set_bookmark("progress", Progress(since=started, walked=started))
 
     def _without_copies(self, titles: list[str]) -> list[str]:
         shelf, size, gone = self._shelf, self._service.batch_size, []
