@@ -161,7 +161,8 @@ class Life:
 
     def _run(self, command, mishap=None, weather=None):
         world, share = self._world, self._random.random()
-        world.write(self._workspace)
+        if command != ("rebuild",):  # it is held against a corpus that was loaded from the lists as they are
+            world.write(self._workspace)
         before = world.holdings()
         ending = self._perform(command, mishap, share)
         self._await_quiet()
