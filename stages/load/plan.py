@@ -114,10 +114,11 @@ class Plan:
         return addresses, related
 
     def _addresses(self, query: str) -> Iterator[list[Address]]:
-        """A task ends with a frame, so that no frame is unpacked twice."""
+        """A task ends with its frame, to unpack that once, unless many small records would make it huge."""
         part: list[Address] = []
         for address in map(Address._make, self._db.execute(SQL[query])):
-            if len(part) >= _RECORDS_A_TASK and (address.pack is None or address.frame != part[-1].frame):
+            is_in_frame = bool(part) and address.pack is not None and address.frame == part[-1].frame
+            if len(part) >= _RECORDS_A_TASK * (2 if is_in_frame else 1):
                 self._bar.update(len(part))
                 yield part
                 part = []
