@@ -30,6 +30,8 @@ def test_a_partly_given_service_keeps_its_own_address(tmp_path):
 
 
 def test_every_example_in_a_new_workspace_is_a_valid_setting(tmp_path):
+    for name in ("books.txt", "reading.bib"):
+        (tmp_path / name).touch()
     template = (resources.files("stages.store") / "templates/gleanery.toml").read_text()
     (tmp_path / "journals.csv").touch()
 
