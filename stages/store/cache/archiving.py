@@ -8,13 +8,14 @@ from stages.model.facts import Facts
 from stages.model.moments import days_between
 from stages.model.sources import describe
 from stages.store import clock
-from stages.store.cache.archive import PACK_RECORDS
 from stages.store.cache.cache import Cache, Damage
 from stages.store.cache.envelope import Answer, DamagedError
 from stages.store.cache.tiers import Address
 from stages.store.files import require_space
 from stages.store.ledger import Ledger
 from stages.store.settings import Settings
+
+_FILES_A_PACK = 25_000  # their keys and their index are in memory at once
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class Archiver:
             while part := self._ledger.rows(
                 "select source, key, fetched from answers indexed by answers_working where pack is null"
                 " order by source, key, fetched limit ?",
-                PACK_RECORDS,
+                _FILES_A_PACK,
             ):
                 working = cache.tiers.working
                 sample = [working.path(*row) for row in part[:: len(part) // 200 + 1]]
