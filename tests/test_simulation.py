@@ -97,3 +97,7 @@ def test_writing_the_bookmark_before_the_data_is_caught(monkeypatch):
 
 def test_a_clock_that_was_ahead_leaves_no_overdrive_watermark_in_the_future():
     assert simulate(Plan(75, 5, False)).violation is None
+
+
+def test_a_resumed_overdrive_walk_is_followed_by_the_feed():
+    assert simulate(Plan(238, 29, False)).violation is None

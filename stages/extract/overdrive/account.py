@@ -48,9 +48,13 @@ class Account:
         if not self.is_due:
             return
         try:
+            needs_feed = True
             if self._is_walk_due or not self._progress.since:
+                # A walk that an earlier run began knows nothing of what was added since.
+                was_begun = bool(self._progress.cursor)
                 self._walk()
-            else:
+                needs_feed = was_begun and not self._progress.trying
+            if needs_feed and self._progress.since:
                 started = clock.now()
                 self._save(is_behind=True)
                 if self._follow_feed(self._progress.since):
@@ -128,7 +132,8 @@ class Account:
             self._save(cursor=None)
         else:
             started = self._service.client.at_source(self._started)
-            shelf.set_bookmark("progress", Progress(since=started, walked=started))
+            self._progress = Progress(since=started, walked=started)
+            self._save()
 
     def _without_copies(self, titles: list[str]) -> list[str]:
         shelf, size, gone = self._shelf, self._service.batch_size, []
