@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
+from copy import copy
 
 from stages.extract.stage import Extract
 from stages.fetch.stage import Fetch
@@ -71,8 +71,10 @@ def daily(run: Run) -> None:
 
 def _load(session: Session) -> Report:
     """Under cron, a minute more matters less than the memory that worker processes take."""
-    is_large = (session.ledger.value("select max(seq) from answers") or 0) > _ANSWERS_WORTH_WORKERS
-    return run_load(session if is_large else replace(session, workers=Workers(jobs=1)))
+    if (session.ledger.value("select max(seq) from answers") or 0) <= _ANSWERS_WORTH_WORKERS:
+        session = copy(session)  # with the lists that it has already read
+        session.workers = Workers(jobs=1)
+    return run_load(session)
 
 
 def _archive_when_due(run: Run) -> None:
