@@ -27,8 +27,10 @@ def assert_kept(plan):
     return outcome
 
 
-def caught(seed, *faults):
-    return str(simulate(Plan(seed, days=12, sources=("crossref",), only=faults)).violation)
+def caught(fault):
+    """The first violation. One thread keeps the order of writes; further seeds allow for a fault that misses."""
+    plans = (Plan(seed, days=12, sources=("crossref",), only=(fault,), threads=1) for seed in range(2, 22))
+    return str(next(filter(None, (simulate(plan).violation for plan in plans)), None))
 
 
 @pytest.mark.parametrize("plan", QUICK_SET, ids=lambda plan: "-".join(plan.sources))
@@ -63,7 +65,7 @@ def test_counting_rows_instead_of_distinct_ids_is_caught(monkeypatch):
 
     monkeypatch.setattr(walk, "Tally", lambda: Tally(keys=Rows()))
 
-    assert caught(0, "repeated page").startswith(("complete: status 0 without", "kept: marked delisted"))
+    assert caught("repeated page").startswith(("complete: status 0 without", "kept: marked delisted"))
 
 
 def test_moving_the_watermark_past_an_unproven_window_is_caught(monkeypatch):
@@ -75,7 +77,7 @@ def test_moving_the_watermark_past_an_unproven_window_is_caught(monkeypatch):
 
     monkeypatch.setattr(walk.Listing, "walk", trusting)
 
-    assert caught(0, "short listing").startswith("complete: status 0 without these changes")
+    assert caught("short listing").startswith("complete: status 0 without these changes")
 
 
 def test_writing_the_bookmark_before_the_data_is_caught(monkeypatch):
@@ -92,7 +94,7 @@ def test_writing_the_bookmark_before_the_data_is_caught(monkeypatch):
     )
     monkeypatch.setattr(Cache, "put", index_first)
 
-    assert caught(0, "crash").startswith("kept: booked as cached, and not on disk")
+    assert caught("crash").startswith("kept: booked as cached, and not on disk")
 
 
 def test_a_clock_that_was_ahead_leaves_no_overdrive_watermark_in_the_future():

@@ -41,6 +41,7 @@ class Plan:
     kills: bool = False
     sources: tuple[str, ...] = ()  # by default, the seed draws some
     only: tuple[str, ...] = ()  # faults that strike every day, in place of all the others
+    threads: int = 0  # for each source; by default, the seed draws that
 
     def __str__(self):
         options = [f"--seed {self.seed} --life {self.days} --kills {int(self.kills)}"]
@@ -64,8 +65,9 @@ def simulate(plan, folder=None):
         folder = folder or Path(stack.enter_context(_scratch()))
         for name, value in _SMALL.items():
             stack.enter_context(patch(name, value))
+        threads = random.choice([1, 1, 1, 3])
         clock = stack.enter_context(Clock().installed())
-        stack.enter_context(_threads(random.choice([1, 1, 1, 3])))
+        stack.enter_context(_threads(plan.threads or threads))
         sandbox = stack.enter_context(Sandbox())
         names = plan.sources or random.sample(list(SOURCES), random.choice([1, 1, 1, 2, 2, 3]))
         outcome.story.append(f"sources: {', '.join(names)}")
