@@ -73,13 +73,51 @@ def test_a_lists_rankings_are_facts_about_the_journal(workspace, crossref):
     assert workspace.query("SELECT * FROM journal_facts") == [(ISSN, "journals.csv", "quartile", "Q1")]
 
 
-def test_a_new_work_at_openalex_is_not_hidden_by_an_old_one_that_left(workspace, openalex):
-    journal = openalex.journal("9990-2028", title="Marsh Notes", works=4, without_doi=4)
-    workspace.journals("9990-2028")
+@pytest.fixture
+def marsh_notes(workspace, openalex):
+    journal = openalex.journal(ISSN, title="Marsh Notes", works=4, without_doi=4, years=(2024, 2024))
+    workspace.journals(ISSN)
     daily(workspace)
+    openalex.log.clear()
+    return journal
 
-    openalex.remove(journal.ids[0])
-    [new] = journal.add_works(1, without_doi=1, years=(2025, 2025))
+
+def statuses(workspace):
+    return {status for (status,) in workspace.query("SELECT status FROM coverage")}
+
+
+def test_a_new_work_at_openalex_is_not_hidden_by_one_of_its_year_that_left(workspace, openalex, marsh_notes):
+    openalex.remove(marsh_notes.ids[0])
+    [new] = marsh_notes.add_works(1, without_doi=1, years=(2024, 2024))
+
     daily(workspace)
 
     assert workspace.count("publications", "id = ?", new) == 1
+    assert statuses(workspace) == {"complete"}
+    [relisting] = openalex.log.requests(containing="primary_location")
+    assert "select=id" in relisting.text
+
+
+def test_a_journal_that_the_budget_lets_us_only_count_is_unprovable(workspace, openalex, marsh_notes, clock):
+    workspace.configure(openalex={"daily_budget_usd": 0.0003})
+    clock.advance(days=1)
+    daily(workspace)
+    assert statuses(workspace) == {"unprovable"}
+    assert_rebuilds_alike(workspace)
+
+    workspace.configure(openalex={"daily_budget_usd": 0.01})
+    daily(workspace)
+    assert statuses(workspace) == {"complete"}
+
+
+def test_a_journal_that_openalex_holds_as_two_is_listed_from_both(workspace, openalex):
+    halves = [openalex.journal(issn, works=2, without_doi=2) for issn in (ISSN, "9990-3032")]
+    workspace.write("journals.csv", f"issn,eissn\n{ISSN},9990-3032\n")
+
+    daily(workspace)
+
+    assert {key for (key,) in workspace.query("SELECT id FROM publications")} == {
+        *halves[0].ids,
+        *halves[1].ids,
+    }
+    assert workspace.query("SELECT DISTINCT scope, status FROM coverage") == [(ISSN, "complete")]

@@ -42,21 +42,8 @@ class Listings:
         self._proofs = self._session.ledger.proofs()
         # What failed last time goes last and alone, so that it cannot hold up the rest.
         self._failed = self._session.ledger.failed_keys(self._failures)
-        relist_days = RELIST_DAYS if self._lister.has_change_feed else RELIST_DAYS_WITHOUT_FEED
-        in_full, to_check = [], []
-        for target in targets:
-            if self._tried.issuperset(target.units):
-                continue
-            proof = joint_proof(self._proofs, target.units)
-            if force or not proof or proof.state is not State.WHOLE or not proof.through or not proof.walked:
-                in_full.append(target)
-            elif proof.empty_days:
-                if is_due(proof.empty_days, proof.at, clock.now()):
-                    in_full.append(target)
-            elif days_between(proof.walked, clock.now()) >= relist_days:
-                in_full.append(target)
-            else:
-                to_check.append((proof.through, target))
+        self._is_forced = force
+        in_full, to_check = self._sort_out([t for t in targets if not self._tried.issuperset(t.units)])
         self._shift.side_by_side(
             lambda group: in_full.extend(self._check(*group)), self._groups(to_check), THREADS
         )
@@ -76,12 +63,41 @@ class Listings:
             self._shift.side_by_side(list_if_time, in_full, THREADS)
         return left
 
+    def _sort_out(self, targets: Sequence[Target]) -> tuple[list[Target], list[tuple[str, Target]]]:
+        """Those to list in full, and those to check, each with the day through which it is proven."""
+        relist_days = RELIST_DAYS if self._lister.has_change_feed else RELIST_DAYS_WITHOUT_FEED
+        in_full, proven = [], []
+        for target in targets:
+            proof = joint_proof(self._proofs, target.units)
+            if self._is_forced or not (
+                proof and proof.state is State.WHOLE and proof.through and proof.walked
+            ):
+                in_full.append(target)
+            elif proof.empty_days:
+                if is_due(proof.empty_days, proof.at, clock.now()):
+                    in_full.append(target)
+            elif days_between(proof.walked, clock.now()) >= relist_days:
+                in_full.append(target)
+            else:
+                proven.append((proof, target))
+        proven.sort(key=lambda pair: pair[0].walked or "")
+        verdicts = self._lister.worth_relisting([proof.promised for proof, _ in proven])
+        to_check = []
+        for (proof, target), relists in zip(proven, verdicts, strict=True):
+            if relists:
+                in_full.append(target)
+            else:
+                to_check.append((proof.through or "", target))
+        return in_full, to_check
+
     @property
     def _failures(self) -> str:
         return f"{self._source} listing"
 
     def _listing(self, target: Target) -> Listing:
-        return Listing(self._session, self._source, self._lister, target.units)
+        proof = joint_proof(self._proofs, target.units)
+        with_records = self._is_forced or not (proof and proof.through)
+        return Listing(self._session, self._source, self._lister, target.units, with_records=with_records)
 
     def _groups(self, to_check: list[tuple[str, Target]]) -> Iterator[tuple[str, list[Target]]]:
         to_check.sort(key=lambda pair: (pair[1].key in self._failed, pair[0]))
@@ -115,12 +131,13 @@ class Listings:
         with self._trying(targets):
             day, unproven = check_for_changes([self._listing(target) for target in targets], through)
             doubted = {unit for listing in unproven for unit in listing.units}
+            is_counted = not self._lister.has_change_feed
             self._session.ledger.record(
                 msgspec.structs.replace(proof, at=clock.now(), state=State.UNPROVEN)
                 if proof.unit in doubted
-                else msgspec.structs.replace(proof, at=clock.now(), through=day)
+                else msgspec.structs.replace(proof, at=clock.now(), through=day, is_counted=is_counted)
                 for proof in (self._proofs[unit] for target in targets for unit in target.units)
-                if proof.unit in doubted or proof.through != day
+                if proof.unit in doubted or (proof.through, proof.is_counted) != (day, is_counted)
             )
             afresh = [target for target in targets if not doubted.isdisjoint(target.units)]
             self._tried -= doubted

@@ -63,11 +63,14 @@ class Extract:
         for_venues, for_listings = self._within(share / 2), self._within(share)
         self._search_titles()
         self._find_issns(for_venues)
-        at_crossref = [replace(target, openalex=None) for target in self._targets() if target.numbers]
+        at_crossref = [replace(target, openalex=()) for target in self._targets() if target.numbers]
         errors = self._list("crossref", at_crossref, for_listings)
         proofs = self._session.ledger.proofs()
         lacking = [t for t in at_crossref if (proof := joint_proof(proofs, t.numbers)) and proof.empty_days]
-        self._resolve("openalex", [t.numbers for t in lacking if t.kind == "journal"], for_listings)
+        issns = [t.numbers for t in lacking if t.kind == "journal"]
+        self._resolve("openalex", issns, for_listings)
+        # OpenAlex may hold one journal as two, each with some of its ISSNs.
+        self._resolve("openalex", [(issn,) for own in issns for issn in own], for_listings)
         targets = self._targets()
         errors |= self._list("openalex", [target for target in targets if target.openalex], for_listings)
         for target in targets:

@@ -1,7 +1,7 @@
 """Pages through one listing, writing down each page as it comes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import msgspec
@@ -27,6 +27,9 @@ class Lister(Protocol):
 
     def filter_bytes(self, units: Sequence[str]) -> int: ...
 
+    def worth_relisting(self, sizes: Sequence[int]) -> list[bool]:
+        """For listings of these sizes, most urgent first: walk it again now, in place of a check?"""
+
     def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page: ...
 
     def count(self, units: Sequence[str], window: Window) -> int: ...
@@ -43,6 +46,7 @@ class Listing:
     lister: Lister
     units: tuple[str, ...]
     is_one_thing: bool = True  # or several journals that share a request
+    with_records: bool = False
 
     def walk(self, window: Window, on_page: Callable[[Page, Tally], None] | None = None) -> Tally:
         for _ in range(_RESTARTS):
@@ -59,7 +63,7 @@ class Listing:
     ) -> Tally:
         stale = 0
         while True:
-            page = self.lister.page(self.units, window, cursor)
+            page = self.lister.page(self.units, replace(window, with_records=self.with_records), cursor)
             if page.records:
                 self.session.keep(self.source, page.records)
             if page.total > MOST_LISTED:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from stages.model.groups import Groups
@@ -28,7 +28,7 @@ class Target:
     title: str | None
     numbers: tuple[str, ...]  # ISSNs or ISBNs
     kind: str = "journal"
-    openalex: str | None = None  # set for a journal that Crossref lacks
+    openalex: tuple[str, ...] = ()  # its ids there, for a journal that Crossref lacks
     unresolved: str | None = None  # why a search for its title settled nothing
     facts: tuple[tuple[str, str, str], ...] = field(default=(), compare=False)
 
@@ -39,7 +39,7 @@ class Target:
     @property
     def units(self) -> tuple[str, ...]:
         """What its source is asked to list."""
-        return (self.openalex,) if self.openalex else self.numbers
+        return self.openalex or self.numbers
 
     def first_year(self, from_year: int | None) -> int:
         return (from_year or 0) if self.kind == "journal" else 0
@@ -111,6 +111,24 @@ def group_journals(
             Target(own[0].issns[0], title, issns, facts=tuple(f for row in own for f in row.facts))
         )
     return journals
+
+
+def join_by_openalex(journals: Sequence[Target]) -> list[Target]:
+    """Journals that are listed from one of OpenAlex's sources are one, under the first one's name."""
+    groups = Groups()
+    for journal in journals:
+        groups.join(journal.key, *journal.openalex)
+    joined: dict[str, Target] = {}
+    for journal in journals:
+        if same := joined.get(root := groups.root(journal.key)):
+            journal = replace(
+                same,
+                numbers=tuple(sorted({*same.numbers, *journal.numbers})),
+                openalex=tuple(sorted({*same.openalex, *journal.openalex})),
+                facts=same.facts + journal.facts,
+            )
+        joined[root] = journal
+    return list(joined.values())
 
 
 def group_books(rows: Sequence[BookRow]) -> list[Target]:

@@ -33,6 +33,16 @@ class Budget:
     def credits_a_day(self) -> int:
         return self._allowance if self._cap is None else self._cap
 
+    def price(self, kind: str) -> int:
+        return self._prices[kind]
+
+    def free_today(self) -> int:
+        """Credits left that are within the cap and cost no money."""
+        with self._lock:
+            self._turn_day()
+            left = min(self._allowance, self.credits_a_day) - self._spend.today()
+            return max(0, int(left if self._free_left is None else min(left, self._free_left)))
+
     def can_pay(self, kind: str) -> bool:
         price = self._prices[kind]
         with self._lock:

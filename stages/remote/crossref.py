@@ -87,6 +87,9 @@ class Crossref:
     def filter_bytes(self, units: Sequence[str]) -> int:
         return sum(len(each) + 1 for each in _filters(units, Window()))
 
+    def worth_relisting(self, sizes: Sequence[int]) -> list[bool]:
+        return [False] * len(sizes)  # the feed of changes and the total prove as much
+
     def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
         filters = _filters(units, window)
         message, records, day = self._list(filters, select=LISTED_FIELDS, rows=_ROWS, cursor=cursor or "*")

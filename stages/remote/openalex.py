@@ -32,6 +32,7 @@ _PER_PAGE = 100
 _AUTHORS_IN_LISTS = 100
 _MOST_HOPS = 5
 _MOST_PAGED = 10_000
+_SHARE_FOR_RELISTING = 4  # a quarter
 
 
 class _Meta(msgspec.Struct):
@@ -134,9 +135,19 @@ class OpenAlex:
     def filter_bytes(self, units: Sequence[str]) -> int:
         return sum(len(unit) + 3 for unit in units)
 
+    def worth_relisting(self, sizes: Sequence[int]) -> list[bool]:
+        """Only its ids show a work that came as another went. A share of the free credits goes to reading them."""
+        spare, verdicts = self.budget.free_today() // _SHARE_FOR_RELISTING, []
+        for size in sizes:
+            price = (size // _PER_PAGE + 1) * self.budget.price("list")
+            verdicts.append(price <= spare)
+            spare -= price * verdicts[-1]
+        return verdicts
+
     def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
-        """Whole records, since a page costs the same with them as without."""
         query = {"filter": _filter(units, window), "per_page": _PER_PAGE, "sort": "publication_date"}
+        if not window.with_records:
+            query["select"] = "id,publication_year"
         # Without a key a cursor gives one page only; numbered pages reach 10,000 works.
         number = int(cursor) if cursor and cursor.isdecimal() else None if cursor or self._has_key else 1
         listing, records, day = self._list(
@@ -150,7 +161,7 @@ class OpenAlex:
             if key := (work := _work(record)).key:
                 year = work.publication_year if isinstance(work.publication_year, int) else None
                 items.append(Item(key, frozenset(), year, "", year))
-                whole += [] if work.may_be_cut else [(key, record)]
+                whole += [(key, record)] if window.with_records and not work.may_be_cut else []
         return Page(items, listing.meta.count, following, len(records) >= _PER_PAGE, day, whole)
 
     def count(self, units: Sequence[str], window: Window) -> int:

@@ -51,6 +51,7 @@ class Proof(Entry):
     off_by: int = 0  # between the total and the distinct ids, where that is no known shortfall
     cursor: str | None = None  # where an interrupted first listing goes on
     empty_days: int = 0  # on how many days running it had nothing at all
+    is_counted: bool = False  # last checked by counts alone, which a gain and a loss together leave unmoved
 
 
 class Census(Entry):

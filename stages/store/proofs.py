@@ -12,4 +12,4 @@ def joint_proof(proofs: Mapping[str, Proof], units: Sequence[str]) -> Proof | No
     if len(own) < len(units) or not own:
         return None
     order = (State.UNPROVEN, State.SHORT, State.WHOLE)
-    return min(own, key=lambda proof: (order.index(proof.state), proof.through or "", proof.empty_days))
+    return min(own, key=lambda p: (order.index(p.state), not p.is_counted, p.through or "", p.empty_days))

@@ -6,7 +6,7 @@ from functools import cached_property
 from stages.model.errors import SettingsError
 from stages.model.scope import JournalRow
 from stages.model.selection import Selection
-from stages.model.targets import Target, Venue, group_books, group_journals, search_key
+from stages.model.targets import Target, Venue, group_books, group_journals, join_by_openalex, search_key
 from stages.store.ledger import Ledger
 from stages.store.proofs import joint_proof
 from stages.store.session import Session
@@ -51,22 +51,16 @@ def resolve_scope(session: Session) -> Scope:
     issns = {issn for row in rows for issn in row.issns}
     registered, indexed = (find_venues(ledger, source, issns) for source in ("crossref", "openalex"))
     proofs = ledger.proofs()
-    journals: dict[str, Target] = {}
+    journals = []
     for journal in (
         group_journals(rows, registered, indexed, ledger.rows("select * from pairs")) + without_issn
     ):
         proof = joint_proof(proofs, journal.numbers)
         is_lacking = proof.empty_days if proof else not session.settings.is_enabled("crossref")
-        venues = sorted(indexed[issn].key for issn in journal.numbers if issn in indexed)
-        if is_lacking and venues:
-            journal = replace(journal, openalex=venues[0])
-        if same := journals.get(journal.openalex or journal.key):
-            numbers = tuple(sorted({*same.numbers, *journal.numbers}))
-            journal = replace(same, numbers=numbers, facts=same.facts + journal.facts)
-        journals[journal.openalex or journal.key] = journal
-    return Scope(
-        [*journals.values(), *group_books(lists.books)], lists.dois, session.settings.from_year, rows
-    )
+        venues = tuple(sorted({indexed[issn].key for issn in journal.numbers if issn in indexed}))
+        journals.append(replace(journal, openalex=venues) if is_lacking and venues else journal)
+    targets = [*join_by_openalex(journals), *group_books(lists.books)]
+    return Scope(targets, lists.dois, session.settings.from_year, rows)
 
 
 def _by_title(ledger: Ledger, row: JournalRow) -> JournalRow | Target:
@@ -86,7 +80,7 @@ def _by_title(ledger: Ledger, row: JournalRow) -> JournalRow | Target:
         return replace(target, unresolved=f"OpenAlex has {found}")
     if issns := ledger.value(f"select {_TAGS} {current}", matches[0]):
         return replace(row, issns=tuple(sorted(issns.split(","))))
-    return replace(target, key=matches[0], openalex=matches[0])
+    return replace(target, key=matches[0], openalex=(matches[0],))
 
 
 def find_venues(ledger: Ledger, source: str, issns: set[str]) -> dict[str, Venue]:

@@ -102,8 +102,6 @@ class OpenAlex(Source):
         self.service = sandbox.openalex
         self.service.merged_status = random.choice([200, 301, 404])
         self._journal = self.service.journal(self._ISSN, works=7, without_doi=2, years=(2021, 2024))
-        # OpenAlex has no free feed of changes, so a gain and a loss that cancel out go unseen until a relisting.
-        self._changes = random.choice([["add", "revise"], ["add", "revise"], ["merge", "delete", "revise"]])
 
     def holds(self):
         works = self.service.catalogue.having([self._journal.source_id])
@@ -113,7 +111,7 @@ class OpenAlex(Source):
         return dict.fromkeys(self.holds(), self._ISSN)
 
     def churn(self, random):
-        held, change = list(self.holds()), random.choice(self._changes)
+        held, change = list(self.holds()), random.choice(["add", "add", "revise", "merge", "delete"])
         if change == "add":
             self._journal.add_works(1, random.randint(0, 1), (2021, 2024))
         elif change == "revise" or len(held) < 3:

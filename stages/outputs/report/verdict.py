@@ -30,7 +30,7 @@ def judge(status: Status) -> Verdict:
     )
     if unproven:
         step = (
-            f"No source gives a count that proves {unproven:,} of your journals and collections. "
+            f"Nothing proves {unproven:,} of your journals and collections complete. "
             "Check the ISSNs of any journal for which nothing is listed."
         )
         return Verdict(False, "The corpus is not known to be complete", [step])

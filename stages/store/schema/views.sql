@@ -233,7 +233,7 @@ create view scopes as select
     s.title, -- From your list, or else from the source.
     (select group_concat(unit, ' ') from (select unit from load_units where scope = s.scope order by unit))
         as numbers, -- Every ISSN or ISBN that is asked for.
-    s.state as listing, -- `whole`, `short` by a known number, `unproven`, or `empty`.
+    s.state as listing, -- `whole`, `counted` where only its counts were compared, `short` by a known number, `unproven`, or `empty`.
     w.through as listed_through -- Every change before this day is known.
 from load_scopes as s left join load_watermarks as w using (scope);
 
@@ -247,7 +247,7 @@ create view coverage as select
     c.excluded, -- By a named rule: see `set_aside`.
     c.absent, -- Listed by the source, which then denied it on three different days.
     c.missing, -- Not listed though promised, not fetched yet, or rejected.
-    c.status -- `complete`, `incomplete`, or `unprovable` where no source gives a count.
+    c.status -- `complete`, `incomplete`, or `unprovable` where nothing is known to be missing and nothing proves it.
 from enrich_coverage as c join load_scopes as s using (scope)
 union all
 select scope, null, null, listed, held, 0, 0, missing, status from enrich_collection_coverage;
