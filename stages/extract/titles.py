@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stages.model.moments import day_of
 from stages.model.targets import Target, search_key
 from stages.remote.errors import RequestError, SourceStoppedError
-from stages.remote.openalex import OpenAlex
+from stages.remote.openalex.api import OpenAlex
 from stages.store import clock
 from stages.store.session import Session
 

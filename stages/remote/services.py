@@ -6,7 +6,7 @@ from typing import Any
 from stages.model.registry import SERVICES, source_module
 from stages.remote.batches import Finder
 from stages.remote.crossref import Crossref
-from stages.remote.openalex import OpenAlex
+from stages.remote.openalex.api import OpenAlex
 from stages.remote.shift import Shift
 from stages.store.session import Session
 from stages.store.shelf import Shelf

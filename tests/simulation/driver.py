@@ -27,8 +27,8 @@ _DAYS_TO_SETTLE = 5  # a record that is listed and denied takes three
 _PAST_EVERY_REFRESH = 420  # days: the longest wait before a question is asked again, and the largest skew
 _SMALL = {
     "stages.remote.crossref._ROWS": 3,
-    "stages.remote.openalex._PER_PAGE": 4,
-    "stages.remote.openalex.OpenAlex.batch_size": 4,
+    "stages.remote.openalex.api._PER_PAGE": 4,
+    "stages.remote.openalex.api.OpenAlex.batch_size": 4,
     "stages.remote.client.MAX_REPLY_BYTES": 2**20,
     "stages.store.cache.frames.FRAME_RECORDS": 5,
 }

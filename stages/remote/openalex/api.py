@@ -1,82 +1,41 @@
-"""OpenAlex's API."""
+"""The requests made of OpenAlex, each paid for from the day's budget."""
 
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any, TypeVar
+from typing import TypeVar
 
-import msgspec
-
-from stages.model import jsonbytes
 from stages.model.identifiers import scheme_of
 from stages.model.listing import Item, Page, Window
 from stages.model.money import CREDITS_A_DOLLAR
-from stages.model.openalex import Brief
-from stages.model.outcomes import Absent, Found, Outcome
+from stages.model.outcomes import Found, Outcome
 from stages.model.targets import search_key
 from stages.remote.budget import Budget
 from stages.remote.client import Client, Send
-from stages.remote.errors import RequestError, UnusableReplyError
+from stages.remote.errors import RequestError
+from stages.remote.openalex.replies import (
+    Account,
+    Groups,
+    Results,
+    brief_of,
+    read_search,
+    read_venue,
+    read_work,
+)
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import THREADS, Shift
 from stages.remote.urls import require_https, segment, with_query
-from stages.store.session import Session
-from stages.store.settings import Settings, read_secret
+from stages.store.settings import Settings
 from stages.store.spend import SpendLedger
 
 T = TypeVar("T")
 _PER_PAGE = 100
-_AUTHORS_IN_LISTS = 100
 _MOST_HOPS = 5
 _MOST_PAGED = 10_000
 _SHARE_FOR_RELISTING = 4  # a quarter
-
-
-class _Meta(msgspec.Struct):
-    count: Annotated[int, msgspec.Meta(ge=0)]
-    next_cursor: str | None = None
-
-
-class _List(msgspec.Struct):
-    meta: _Meta
-    results: list[msgspec.Raw]
-
-
-class _Group(msgspec.Struct):
-    key: str | int | None
-    count: int
-
-
-class _Groups(msgspec.Struct):
-    group_by: list[_Group]
-
-
-class _Work(Brief):
-    authorships: Any = None
-    is_authors_truncated: Any = None
-    publication_year: Any = None
-
-    @property
-    def may_be_cut(self) -> bool:
-        listed = len(self.authorships) if isinstance(self.authorships, list) else 0
-        return bool(self.is_authors_truncated) or listed == _AUTHORS_IN_LISTS
-
-
-class _PerSecond(msgspec.Struct):
-    all_requests: float | None = None
-
-
-class _Limits(msgspec.Struct):
-    daily_budget_usd: float
-    daily_remaining_usd: float
-    per_second_limits: _PerSecond = msgspec.field(default_factory=_PerSecond)
-
-
-class _Account(msgspec.Struct):
-    rate_limit: _Limits
 
 
 class OpenAlex:
@@ -119,17 +78,17 @@ class OpenAlex:
             if self._account_is_unread:
                 self._account_is_unread = False
                 account = self.client.ask(
-                    f"{self._base}/rate-limit", lambda r: r.records(_Account, lambda _: [])[0]
+                    f"{self._base}/rate-limit", lambda r: r.records(Account, lambda _: [])[0]
                 )
                 limits = account.rate_limit
                 dollars = (limits.daily_budget_usd, limits.daily_remaining_usd)
                 self.budget.learn(*(round(amount * CREDITS_A_DOLLAR) for amount in dollars))
                 self.client.pacer.follow("", limits.per_second_limits.all_requests)
 
-    def _list(self, query: Mapping[str, object]) -> tuple[_List, list[bytes], str]:
+    def _list(self, query: Mapping[str, object]) -> tuple[Results, list[bytes], str]:
         url = with_query(f"{self._base}/works", query)
         return self._get(
-            url, "list", lambda reply: (*reply.records(_List, lambda own: own.results), reply.day)
+            url, "list", lambda reply: (*reply.records(Results, lambda own: own.results), reply.day)
         )
 
     def filter_bytes(self, units: Sequence[str]) -> int:
@@ -158,7 +117,7 @@ class OpenAlex:
             following = str(number + 1) if number * _PER_PAGE < min(listing.meta.count, _MOST_PAGED) else None
         items, whole = [], []
         for record in records:
-            if key := (work := _work(record)).key:
+            if key := (work := brief_of(record)).key:
                 year = work.publication_year if isinstance(work.publication_year, int) else None
                 items.append(Item(key, frozenset(), year, "", year))
                 whole += [(key, record)] if window.with_records and not work.may_be_cut else []
@@ -171,7 +130,7 @@ class OpenAlex:
         url = with_query(
             f"{self._base}/works", {"filter": _filter(units, Window()), "group_by": "publication_year"}
         )
-        groups = self._get(url, "list", lambda reply: reply.records(_Groups, lambda _: [])[0]).group_by
+        groups = self._get(url, "list", lambda reply: reply.records(Groups, lambda _: [])[0]).group_by
         return {int(str(group.key)): group.count for group in groups if str(group.key).isdecimal()}
 
     def count_in_journals(self, units: Sequence[str], from_year: int | None = None) -> int:
@@ -182,35 +141,14 @@ class OpenAlex:
         return self._list({"filter": wanted, "per_page": 1, "select": "id"})[0].meta.count
 
     def find_venue(self, issn: str) -> list[Outcome]:
-        def read(reply: Reply) -> Outcome:
-            if reply.status == 404:
-                return Absent(issn)
-            venue, _ = reply.records(Brief, lambda _: [])
-            if not (venue.key or "").startswith("S") or issn not in venue.issns:
-                raise UnusableReplyError("the reply is not about that journal")
-            return Found(issn, reply.body)
-
-        return [self._get(f"{self._base}/sources/issn:{issn}", "single", read)]
+        return [self._get(f"{self._base}/sources/issn:{issn}", "single", partial(read_venue, issn))]
 
     def search_venues(self, title: str, before: Callable[[], None]) -> list[tuple[str, bytes]]:
-        """The records of the exact matches, then the whole reply. `before` is called for each attempt."""
-        key = search_key(title)
-
-        def read(reply: Reply) -> list[tuple[str, bytes]]:
-            _, records = reply.records(_List, lambda own: own.results)
-            if not all(record.startswith(b"{") for record in records):
-                raise UnusableReplyError("the reply is not a list of journals")
-            matches = [
-                (venue.key or "", record)
-                for record in records
-                if (venue := _work(record)).answers_search(key)
-            ]
-            return [*matches, (key, reply.body)]
-
+        """`before` is called for each attempt."""
         # Lower-case words alone, so that nothing in a title is read as an operator.
         words = " ".join(re.findall(r"\w+(?:'\w+)*", title.lower()))
         url = with_query(f"{self._base}/sources", {"search": words, "per_page": _PER_PAGE})
-        return self._get(url, "search", read, before)
+        return self._get(url, "search", partial(read_search, search_key(title)), before)
 
     def batch_kind(self, key: str) -> str | None:
         # A filter's value is decoded before it is split, so these characters cannot be protected.
@@ -230,7 +168,7 @@ class OpenAlex:
             records += more
             if len(more) < _PER_PAGE or len(records) >= listing.meta.count:
                 break
-        works = [(_work(record), record) for record in records]
+        works = [(brief_of(record), record) for record in records]
         found = [(work.own_doi if by_doi else work.key, work, record) for work, record in works if work.key]
         # Lists cut the authors at a hundred. Left out here, such a work is fetched alone, and whole.
         cut = {key for key, work, _ in found if work.may_be_cut}
@@ -240,7 +178,7 @@ class OpenAlex:
         by_doi = scheme_of(key) == "doi"
         path = f"doi:{segment(key)}" if by_doi else key
         for _ in range(_MOST_HOPS):
-            answer = self._get(f"{self._base}/works/{path}", "single", partial(_read_work, key, by_doi))
+            answer = self._get(f"{self._base}/works/{path}", "single", partial(read_work, key, by_doi))
             if not isinstance(answer, str):
                 return [answer]
             path = answer
@@ -250,38 +188,3 @@ class OpenAlex:
 def _filter(units: Sequence[str], window: Window) -> str:
     year = "" if window.year is None else f",publication_year:{window.year}"
     return f"primary_location.source.id:{'|'.join(units)}{year}"
-
-
-def _work(record: bytes) -> _Work:
-    try:
-        return jsonbytes.decode(record, _Work)
-    except jsonbytes.UNREADABLE:
-        return _Work()
-
-
-def _read_work(key: str, by_doi: bool, reply: Reply) -> Outcome | str:
-    """An outcome, or the id that the reply redirects to."""
-    if reply.status == 404:
-        return Absent(key)
-    if reply.status in (301, 302, 308) and (
-        moved := re.search(r"/(W[0-9]+)(?:$|\?)", reply.headers.get("location", ""))
-    ):
-        return moved[1]
-    if reply.status != 200:
-        raise RequestError(f"HTTP {reply.status}")
-    work = _work(reply.body)
-    if work.key is None:
-        raise UnusableReplyError("the reply is not a work")
-    if not by_doi:
-        return Found(key, reply.body, work.key if work.key != key else None)
-    if work.own_doi == key:
-        return Found(key, reply.body)
-    # OpenAlex folds versions into one work, whose other DOIs it keeps among the locations.
-    if key.encode() in reply.body.lower():
-        return Absent(key)
-    raise UnusableReplyError("the reply is about another work")
-
-
-def connect(session: Session, shift: Shift) -> OpenAlex:
-    key = read_secret(session.workspace.root, "OPENALEX_API_KEY")
-    return OpenAlex(session.settings, shift, key, SpendLedger(session.ledger, "openalex"))
