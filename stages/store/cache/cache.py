@@ -3,10 +3,8 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 from stages.model.facts import Facts
-from stages.model.jsonbytes import UNREADABLE
 from stages.model.moments import moment, seconds_of
 from stages.model.problems import some_of
 from stages.model.sources import describe, same_but_for_volatile
@@ -14,6 +12,7 @@ from stages.store import clock, sql
 from stages.store.cache import index
 from stages.store.cache.archive import Archive
 from stages.store.cache.envelope import Answer, DamagedError
+from stages.store.cache.strays import index_strays
 from stages.store.cache.tiers import ADDRESS, Address, Tiers
 from stages.store.entries import Checked, Entry, Lost, Retired
 from stages.store.files import make_folder, replacing
@@ -135,39 +134,8 @@ class Cache:
     def recover(self) -> None:
         """Index what a killed run wrote and did not get to record, and leave the tiers disjoint."""
         self.damage += self.archive.recover()
-        has_archive = self.tiers.has_archive
-        self._is_sound &= has_archive  # else look again when it is back
-        working = self.tiers.working
-        indexed = self._ledger.rows("select source, key, fetched from answers where pack is null")
-        known = {working.path(*row).name for row in indexed}
-        unknown = (path for path in working.walk() if path.name not in known)
-        while part := list(islice(unknown, 2000)):
-            with self._ledger.writing() as db:
-                doubled = {}
-                for path in part:
-                    try:
-                        answer = working.read(path)
-                        facts = describe(answer.source, answer.key, answer.body)
-                    except (DamagedError, *UNREADABLE) as error:
-                        working.set_aside(path)
-                        self.damage.append(f"{self._workspace.name_of(path)}: {error}")
-                        continue
-                    index.add(db, Address(*answer[:3]), facts)
-                    query = f"select {ADDRESS} from answers where source = ? and key = ? and fetched = ?"
-                    if (address := Address(*db.execute(query, answer[:3]).fetchone())).pack is not None:
-                        doubled[address] = path
-                    elif path != working.path(*answer[:3]):
-                        make_folder(working.path(*answer[:3]).parent)
-                        path.replace(working.path(*answer[:3]))
-                for address, body in (
-                    self.tiers.read(sorted(doubled, key=lambda each: each[3:])) if has_archive else ()
-                ):
-                    if isinstance(body, bytes):
-                        doubled[address].unlink()
-                    else:  # the working copy is the good one
-                        index.unpack(db, address)
-        with self._ledger.writing() as db:
-            index.cancel_losses(db)
+        self._is_sound &= self.tiers.has_archive  # else look again when it is back
+        self.damage += index_strays(self._workspace, self._ledger, self.tiers)
 
     def close(self) -> None:
         with self._lock:
