@@ -29,9 +29,8 @@ def daily(invocation: Invocation) -> None:
     Example: gleanery -C ~/wetlands daily --quiet
     """
     from stages.runs.notices import daily_with_notices
-    from stages.store.executor import Workers
 
-    sys.exit(daily_with_notices(invocation.workspace, Workers(), quiet=invocation.quiet))
+    sys.exit(daily_with_notices(invocation.workspace, quiet=invocation.quiet))
 
 
 def _stage_command(name: str) -> click.Command:

@@ -19,7 +19,6 @@ from stages.store.session import Session
 
 SQL = sql.Statements(__file__)
 _RECORDS_A_TASK = 500
-_WORTH_PROCESSES = 5000  # records
 
 
 class Plan:
@@ -56,7 +55,8 @@ class Plan:
             SQL.run(self._db, "defer_archived")
         self._last_n = last_n
         total = sql.value(self._db, "select count(*) from chosen")
-        run = partial(self._session.workers.map, is_small=total < _WORTH_PROCESSES)
+        workers = self._session.workers
+        run = partial(workers.map, is_small=total < workers.worth_starting)
         with progress_bar(self._session, "Loading", total) as self._bar:
             self._put_by_related()
             for readings, damage in run(
@@ -79,10 +79,9 @@ class Plan:
     ) -> int:
         """The collections' records that `corpus` lacks, or all. Returns the last number used."""
         total = collections.choose(self._db, corpus, state)
-        tasks = collections.tasks(self._db, state["last_m"])
+        tasks, workers = collections.tasks(self._db, state["last_m"]), self._session.workers
         self._copy(
-            target,
-            self._session.workers.map(collections.loader.make_rows, tasks, is_small=total < _WORTH_PROCESSES),
+            target, workers.map(collections.loader.make_rows, tasks, is_small=total < workers.worth_starting)
         )
         return state["last_m"] + total
 

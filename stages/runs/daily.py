@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import closing
-from copy import copy
 
 from stages.extract.stage import Extract
 from stages.fetch.stage import Fetch
@@ -15,11 +14,8 @@ from stages.outputs.completeness import judge_coverage
 from stages.remote.services import Services
 from stages.runs.database import run_enrich, run_load
 from stages.runs.run import Run
-from stages.store.executor import Workers
 from stages.store.session import Session
 from stages.worklist.stage import write_worklists
-
-_ANSWERS_WORTH_WORKERS = 500_000
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +52,7 @@ def daily(run: Run) -> None:
             if not is_listing and fetch.answers == answers and not fetched.has_changed:
                 break
             damaged = len(session.cache.damage)
-            loaded = run.stage("load", lambda: _load(session))
+            loaded = run.stage("load", lambda: run_load(session))
             run.stage("enrich", lambda: run_enrich(session))
             run.has_repaired = damaged == len(session.cache.damage)
             is_first = False
@@ -67,14 +63,6 @@ def daily(run: Run) -> None:
                 break
     _archive_when_due(run)
     run.note("coverage", judge_coverage(session.workspace))
-
-
-def _load(session: Session) -> Report:
-    """Under cron, a minute more matters less than the memory that worker processes take."""
-    if (session.ledger.value("select max(seq) from answers") or 0) <= _ANSWERS_WORTH_WORKERS:
-        session = copy(session)  # with the lists that it has already read
-        session.workers = Workers(jobs=1)
-    return run_load(session)
 
 
 def _archive_when_due(run: Run) -> None:

@@ -27,6 +27,7 @@ from stages.store.workspace import Workspace
 
 _SHOWN = 10
 _BUSY_HOURS = 24
+_WORTH_WORKERS = 500_000  # records. Under cron, a minute more matters less than the memory that workers take.
 _HEADLINES = {"start": "started", "complete": "complete", "incomplete": "incomplete", "failure": "failed"}
 # Chat services make mentions, markup and links of these, each with its own way of escaping or none.
 _INERT = str.maketrans({"@": "＠", "<": "‹", ">": "›"})
@@ -34,7 +35,7 @@ _INERT = str.maketrans({"@": "＠", "<": "‹", ">": "›"})
 log = logging.getLogger(__name__)
 
 
-def daily_with_notices(workspace: Workspace, workers: Workers, *, quiet: bool) -> int:
+def daily_with_notices(workspace: Workspace, *, quiet: bool) -> int:
     runs: list[Run] = []
 
     def work(run: Run) -> None:
@@ -44,7 +45,7 @@ def daily_with_notices(workspace: Workspace, workers: Workers, *, quiet: bool) -
         daily(run)
 
     try:
-        ending = perform(workspace, "daily", work, workers, quiet=quiet)
+        ending = perform(workspace, "daily", work, Workers(worth_starting=_WORTH_WORKERS), quiet=quiet)
     except Exception as error:
         if cause := _cause(workspace, error):
             _log(workspace, _tell(workspace, "failure", lambda: [cause]))

@@ -14,6 +14,7 @@ from stages.model.errors import GleaneryError, MissingExtraError
 
 T = TypeVar("T")
 R = TypeVar("R")
+_WORTH_STARTING = 5000  # records
 
 
 def in_order(executor: Executor, work: Callable[[T], R], tasks: Iterable[T], ahead: int) -> Iterator[R]:
@@ -34,7 +35,10 @@ def in_order(executor: Executor, work: Callable[[T], R], tasks: Iterable[T], ahe
 class Workers:
     """Started when first needed. A task must be picklable, and safe to run twice."""
 
-    def __init__(self, scheduler: str | None = None, jobs: int | None = None) -> None:
+    def __init__(
+        self, scheduler: str | None = None, jobs: int | None = None, *, worth_starting: int = _WORTH_STARTING
+    ) -> None:
+        self.worth_starting = worth_starting  # a load of fewer records is small
         self._scheduler = scheduler
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._count = jobs or cores or 1
