@@ -12,7 +12,7 @@ def describe(plan: Plan) -> Iterator[str]:
     lines = {
         "Works": f"{plan.works:,} to fetch; {plan.works_cached:,} of {plan.works_in_scope:,} are cached",
         "Requests": f"{sum(plan.requests.values()):,}" + (f" ({requests})" if requests else ""),
-        "Time": f"at least {plan.hours:,.2f} hours",
+        "Time": f"at least {_duration(plan.hours)}",
         "Daily runs": f"at least {plan.daily_runs:,}",
         "Cost": f"${plan.usd:,.4f} of OpenAlex's daily budgets; these counts took ${plan.spent_usd:.4f}",
         "Disk": f"{sum(plan.gigabytes.values()):,.3f} GB more ({disk})",
@@ -21,3 +21,9 @@ def describe(plan: Plan) -> Iterator[str]:
     for heading, own in (("Not counted", plan.not_counted), ("Assumptions", plan.assumptions)):
         if own:
             yield from ("", heading, *(f"  {printable(line)}" for line in own))
+
+
+def _duration(hours: float) -> str:
+    if hours >= 1:
+        return f"{hours:,.1f} hours"
+    return f"{hours * 60:.1f} minutes" if hours * 60 >= 1 else f"{hours * 3600:.1f} seconds"
