@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 import httpx
 
+from stages.model.errors import SettingsError
 from stages.model.moments import moment, seconds_of
 from stages.remote import encodings
 from stages.remote.errors import RequestError, UnusableReplyError
@@ -18,6 +19,7 @@ from stages.remote.health import Health
 from stages.remote.pacer import Pacer
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
+from stages.remote.urls import LOOPBACK_PATTERNS
 from stages.store.settings import Settings
 
 T = TypeVar("T")
@@ -56,7 +58,7 @@ class Client:
         shift: Shift,
         pacer: Pacer,
         headers: Mapping[str, str] | None = None,
-        proxy: str | None = None,
+        proxy: httpx.Proxy | None = None,
     ) -> None:
         self.label = label
         self.pacer = pacer
@@ -75,9 +77,20 @@ class Client:
         self._http = self._connect()
 
     def _connect(self) -> httpx.Client:
-        return httpx.Client(
-            headers=self._headers, timeout=self._settings.timeout_seconds, proxy=self._proxy, verify=_tls()
-        )
+        try:
+            return httpx.Client(
+                headers=self._headers,
+                timeout=self._settings.timeout_seconds,
+                proxy=self._proxy,
+                # A key may go to this machine in the clear, so HTTP_PROXY must not carry it elsewhere.
+                mounts=None if self._proxy else dict.fromkeys(LOOPBACK_PATTERNS),
+                verify=_tls(),
+            )
+        except (ValueError, ImportError, httpx.InvalidURL):  # their words can quote a password
+            raise SettingsError(
+                "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY in the environment cannot be used. "
+                "A proxy is an http:// or https:// address, with any / # or ? in its password percent-encoded."
+            ) from None
 
     def close(self) -> None:
         self._http.close()

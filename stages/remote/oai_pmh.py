@@ -15,6 +15,7 @@ from stages.model.xml import XmlError
 from stages.remote.client import Client, Send
 from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.pacer import Pacer
+from stages.remote.proxies import proxy_of
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import is_same_site
@@ -48,7 +49,7 @@ class Repository:
         self._own, settings = shelf.settings, shelf.session.settings
         pacer = Pacer({"": _REQUESTS_PER_SECOND}, 1, self._own.requests_per_second)
         sender = {"From": settings.email} if settings.email else {}
-        self.client = Client(shelf.name, settings, shift, pacer, sender, self._own.proxy)
+        self.client = Client(shelf.name, settings, shift, pacer, sender, proxy_of(shelf))
         self.repairs: Counter[str] = Counter()
         self._token_style: int | None = None  # the one that has worked
 

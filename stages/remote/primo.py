@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-import httpx
 import msgspec
 
 from stages.model.errors import SettingsError
@@ -18,6 +17,7 @@ from stages.remote.client import Client, Send
 from stages.remote.errors import RequestError, UnusableReplyError
 from stages.remote.pacer import Pacer
 from stages.remote.primo_ids import read_id_file
+from stages.remote.proxies import proxy_of
 from stages.remote.reply import Reply
 from stages.remote.shift import THREADS, Shift
 from stages.remote.urls import require_https, with_query
@@ -83,10 +83,7 @@ class Primo:
         given = next((n for n, end in enumerate(_PATH, 1) if base.endswith(end)), 0)
         self._url = base + "".join(_PATH[given:])
         pacer = Pacer({"": _PER_SECOND}, THREADS, settings.requests_per_second)
-        try:
-            self.client = Client(shelf.name, shelf.session.settings, shift, pacer, proxy=settings.proxy)
-        except (ValueError, httpx.InvalidURL):
-            raise SettingsError("`proxy` must be an http:// or https:// address.") from None
+        self.client = Client(shelf.name, shelf.session.settings, shift, pacer, proxy=proxy_of(shelf))
         self.batch_size = min(settings.ids_per_request, settings.page_size)
         self._is_admitted = False
         self._proving = threading.Lock()

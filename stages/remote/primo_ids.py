@@ -9,6 +9,7 @@ from stages.model.primo import parse_ids
 from stages.remote.client import Client
 from stages.remote.errors import RequestError
 from stages.remote.pacer import Pacer
+from stages.remote.proxies import proxy_of
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import is_same_site
@@ -36,10 +37,8 @@ def read_id_file(shelf: Shelf[Primo], shift: Shift) -> bytes:
 
 
 def _download(url: httpx.URL, shelf: Shelf[Primo], shift: Shift) -> bytes:
-    if url.userinfo:
-        raise RequestError("it holds a password, which would reach the log")
     label, pacer = f"{shelf.name}'s id file", Pacer({"": _MOST_HOPS}, 1, None)
-    with closing(Client(label, shelf.session.settings, shift, pacer, proxy=shelf.settings.proxy)) as client:
+    with closing(Client(label, shelf.session.settings, shift, pacer, proxy=proxy_of(shelf))) as client:
         for _ in range(_MOST_HOPS):
             reply: Reply = client.ask(str(url), lambda reply: reply, logged_as="known_ids")
             if reply.status == 200:

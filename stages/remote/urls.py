@@ -7,6 +7,7 @@ from stages.model.errors import SettingsError
 
 _PLAIN = "/:,*"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+LOOPBACK_PATTERNS = [f"all://[{host}]" if ":" in host else f"all://{host}" for host in _LOOPBACK]
 
 
 def require_https(setting: str, url: str, secret: str) -> None:

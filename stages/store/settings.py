@@ -137,6 +137,12 @@ def read_settings(root: Path) -> Settings:
         )
     if not set(settings.notify.on) <= set(EVENTS):
         raise file.error(("notify", "on"), f"may hold only {', '.join(EVENTS)}.")
+    owners: dict[str, str] = {}
+    for name in settings.collections:
+        if (other := owners.setdefault(secret_name(name, "KEY"), name)) != name:
+            raise file.error(
+                ("collections", name), f"would be sent the keys of `collections.{other}`. Rename one of them."
+            )
     collections = {name: _collection(file, name, table) for name, table in settings.collections.items()}
     return structs.replace(settings, collections=collections)
 
@@ -153,11 +159,18 @@ def _collection(file: TomlFile, name: str, table: object) -> Collection:
     lists = {each.name for each in structs.fields(KINDS[kind]) if each.type is Files}
     values = {key: [one] if key in lists and isinstance(one, str) else one for key, one in table.items()}
     collection = file.convert(values, KINDS[kind], at)
+    if "@" in table.get("proxy", ""):
+        raise file.error(
+            (*at, "proxy"),
+            f"must hold no login. That goes in {secret_name(name, 'PROXY_USER')} and "
+            f"{secret_name(name, 'PROXY_PASSWORD')}, in .env.",
+        )
+    if re.match(r"(?i)https?://[^/?#]*@", table.get("known_ids", "")):
+        raise file.error((*at, "known_ids"), "must hold no password. Download the file, and name the copy.")
     for key, value in structs.asdict(collection).items():
-        if key.endswith("_url") and value is not None and not _is_base_url(value):
+        is_address = key.endswith("_url") or (key == "proxy" and value)
+        if is_address and value is not None and not _is_base_url(value):
             raise file.error((*at, key), "must be an http:// or https:// address, with no ? or password.")
-    if (proxy := getattr(collection, "proxy", None)) and not re.match(r"https?://[^/]", proxy):
-        raise file.error((*at, "proxy"), "must be an http:// or https:// address.")
     return collection
 
 
@@ -167,6 +180,10 @@ def list_files(root: Path, settings: Settings, kind: str) -> tuple[str, ...]:
     if named is not None:
         return tuple(dict.fromkeys(named))
     return (DEFAULT_LISTS[kind],) if os.path.lexists(root / DEFAULT_LISTS[kind]) else ()
+
+
+def secret_name(collection: str, what: str) -> str:
+    return f"GLEANERY_{collection.upper().replace('-', '_')}_{what}"
 
 
 def read_secret(root: Path, name: str) -> str | None:

@@ -1,7 +1,6 @@
 """One collection's state in the manifests: which records it has, how far that is proven, and bookmarks."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
@@ -16,7 +15,7 @@ from stages.store import clock
 from stages.store.collection_settings import Collection
 from stages.store.entries import Bookmark, Census, Delisted, Listed
 from stages.store.session import Session
-from stages.store.settings import read_secret
+from stages.store.settings import read_secret, secret_name
 from stages.store.sql import json_list
 
 C = TypeVar("C", bound=Collection, covariant=True)
@@ -46,10 +45,13 @@ class Shelf(Generic[C]):
         return replace(self, part=part)
 
     def secret(self, what: str) -> str:
-        variable = f"GLEANERY_{re.sub('[^A-Z0-9]', '_', name_of(self.source).upper())}_{what}"
+        variable = secret_name(name_of(self.source), what)
         if value := read_secret(self.session.workspace.root, variable):
             return value
         raise SettingsError(f"{variable} is not set. Put it in the workspace's .env file.")
+
+    def has_secret(self, what: str) -> bool:
+        return bool(read_secret(self.session.workspace.root, secret_name(name_of(self.source), what)))
 
     def present(self, ids: Iterable[str] | None = None) -> dict[str, str]:
         """The mark of each record that is in the collection: of all, or of those among `ids`."""

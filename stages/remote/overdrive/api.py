@@ -16,6 +16,7 @@ from stages.remote.errors import RequestError, SourceStoppedError
 from stages.remote.overdrive import replies
 from stages.remote.overdrive.bearer import Bearer
 from stages.remote.pacer import Pacer
+from stages.remote.proxies import proxy_of
 from stages.remote.reply import Reply
 from stages.remote.shift import Shift
 from stages.remote.urls import require_https, segment, with_query
@@ -51,7 +52,7 @@ class OverDriveApi:
 
         def client() -> Client:
             pacer = Pacer({"": 5}, 4, settings.requests_per_second)
-            return Client(shelf.name, shelf.session.settings, shift, pacer, proxy=settings.proxy)
+            return Client(shelf.name, shelf.session.settings, shift, pacer, proxy=proxy_of(shelf))
 
         self.client = client()
         self._bearer = Bearer(client(), settings.token_url, key, secret, self.client.health)
