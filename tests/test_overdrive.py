@@ -368,3 +368,14 @@ def test_placeholder_covers_are_left_out(library, overdrive, daily):
     daily()
 
     assert json.loads(*field(library, title, "thumbnails")) == [f"{overdrive.url}/%7BAB%7D.jpg"]
+
+
+def test_a_run_under_a_clock_that_was_ahead_holds_up_no_later_change(library, overdrive, daily):
+    lent, *_ = overdrive.stock(3)
+    daily(40)
+    daily(-40)
+
+    for holds in (4, 5):
+        overdrive.change(lent, holds=holds, metadata={"title": f"Edition {holds}"})
+        daily(1)
+        assert field(library, lent, "title") == (f"Edition {holds}",)

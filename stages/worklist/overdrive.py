@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stages.model.moments import add_days
+from stages.model.moments import moment, seconds_of
 from stages.model.overdrive.keys import AVAILABILITY, METADATA, Key
 from stages.store import clock
 from stages.store.collection_settings import OverDrive
@@ -28,12 +28,12 @@ def _stale(account: Shelf[OverDrive], marks: dict[str, str]) -> Iterator[Wanted]
     parents = account.of_part("").present(marks) if account.part else {}
     keys = [Key(title, facet, account.part) for title in marks for facet in (METADATA, AVAILABILITY)]
     standings, settled = ledger.standings(account.source, map(str, keys)), set(marks)
-    far_ahead = add_days(clock.now(), 2)
+    ahead = moment(seconds_of(clock.now()) + 60)
     for key in keys:
         standing = standings[str(key)]
         is_shared = key.facet == METADATA and key.title in parents and not standing.is_cached
-        # An answer dated far ahead was fetched by a wrong clock, and vouches for nothing.
-        if not is_shared and not marks[key.title] <= standing.last_asked < far_ahead:
+        # An answer dated ahead was fetched by a wrong clock, and vouches for nothing.
+        if not is_shared and not marks[key.title] <= standing.last_asked < ahead:
             settled.discard(key.title)
             reason = "changed" if standing.is_cached else "new"
             yield Wanted(account.source, str(key), reason, last_answer=standing.token)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stages.model.overdrive.keys import LISTING, Key
 from stages.model.problems import Report
 from stages.remote.overdrive.replies import Product
+from stages.store import clock
 from stages.store.collection_settings import OverDrive
 from stages.store.shelf import Shelf
 
@@ -27,7 +28,8 @@ class Intake:
         )
         marks = shelf.present(fresh)
         owned = [title for title, each in fresh.items() if not each.is_weeded]
-        shelf.add({title: max(changed, marks.get(title, "")) for title in owned})
+        now = clock.now()  # a later mark is a wrong clock's, and would hide every change until its date
+        shelf.add({title: min(now, max(changed, marks.get(title, ""))) for title in owned})
         self._counts[f"listed in {shelf.name}"] += len(owned)
         self._counts[f"weeded in {shelf.name}"] += shelf.mark_gone(fresh.keys() - owned)
         self.seen.update(fresh)
