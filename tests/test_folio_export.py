@@ -5,7 +5,7 @@ import errno
 from filelock import FileLock
 
 from stages.outputs.folio.catalogue import Catalogue
-from tests.support.folio_delivery import lines, migrate, uuid, write_catalogue
+from tests.support.folio_delivery import lines, migrate, renumber_book, uuid, write_catalogue
 
 
 def export(workspace):
@@ -67,13 +67,29 @@ def test_ids_lead_from_legacy_id_to_uuid_and_back(workspace, folio):
     assert workspace.run("folio", "ids", "nothing").exit_code == 1
 
 
-def test_a_sheet_edited_since_the_load_stops_the_export(workspace, folio):
+def test_an_export_stops_until_a_load_has_followed_the_sheets_and_the_last_pull(workspace, folio):
+    def stops(reason):
+        result = export(workspace)
+        return result.exit_code == 1 and reason in result.stderr and not (workspace.path / "out").exists()
+
     migrate(workspace, folio, 1)
-    workspace.write("mapping/cat/material-type-map.csv", "legacy,folio\nBOOK,dvd\n")
+    sheet = workspace.path / "mapping/cat/material-type-map.csv"
+    before = sheet.read_text()
+    sheet.write_text("legacy,folio\nBOOK,dvd\n")
+    assert stops("gleanery load")
 
-    result = export(workspace)
+    sheet.write_text(before)
+    workspace.run("archive")
+    book = renumber_book(folio)
+    workspace.run("folio", "pull")
+    assert stops("reference data")
 
-    assert result.exit_code == 1 and "gleanery load" in result.stderr
-    assert not (workspace.path / "out").exists()
+    away = (archive := workspace.path / "cache/archive").rename(workspace.path / "away")
     workspace.run("load")
+    assert stops("could not reach the archive")
+
+    away.rename(archive)
+    workspace.run("load")
+    workspace.run("folio", "pull")  # which brings nothing new
     assert export(workspace).exit_code == 0
+    assert [item["materialTypeId"] for item in lines(workspace.path / "out/items.jsonl")] == [book]

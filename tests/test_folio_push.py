@@ -14,6 +14,7 @@ from tests.support.folio_delivery import (
     held,
     migrate,
     push,
+    renumber_book,
     undelivered,
     uuid,
     write_catalogue,
@@ -38,8 +39,10 @@ def test_a_push_previews_until_applied_and_then_sends_only_what_changed(workspac
     assert not folio.log.requests("batch") + folio.log.requests("single")
     assert not (workspace.path / "manifests" / "receipts").exists()
 
+    book = renumber_book(folio)  # since the preview's pull
     push(workspace, "--apply")
     assert held(folio) == [3, 3, 3]
+    assert {item["materialTypeId"] for item in folio.records("items").values()} == {book}
     hrid = folio.records("holdings")[uuid("b1/STACKS", "holdings")]["hrid"]
     log = (workspace.path / "state" / "gleanery.log").read_text()
     assert all(f"{step} took" in log for step in ("load", "reference data", "instances", "holdings", "items"))
@@ -165,16 +168,12 @@ def test_receipts_of_one_folio_do_not_count_for_another(workspace, folio):
     migrate(workspace, folio)
     push(workspace, "--apply")
     with closing(Sandbox(throttled=False)) as second:
-        types = second.folio.records("material-types")
-        [book] = [row for row in types.values() if row["name"] == "book"]
-        types[uuid("book")] = types.pop(book["id"]) | {"id": uuid("book")}
+        book = renumber_book(second.folio)
         workspace.configure(collections={"cat": second.folio.settings()})
 
         push(workspace, "--apply")
 
-        assert [item["materialTypeId"] for item in second.folio.records("items").values()] == [
-            uuid("book")
-        ] * 3
+        assert [item["materialTypeId"] for item in second.folio.records("items").values()] == [book] * 3
 
 
 def test_a_kill_between_the_commit_and_the_receipt_does_not_look_like_an_edit(workspace, folio):
@@ -249,6 +248,17 @@ def test_reference_data_is_paged_past_its_estimated_total_and_then_used_offline(
     workspace.run("rebuild")
 
     assert workspace.count("folio_records", "json_extract(body, '$.permanentLocationId') = ?", ids[-1]) == 1
+
+
+def test_reference_data_over_the_limit_is_refused_and_none_of_it_kept(workspace, folio, monkeypatch):
+    workspace.configure(collections={"cat": {"kind": "marc", "files": ["bibs.xml"], **folio.settings()}})
+    workspace.write(".env", folio.env("cat"))
+    monkeypatch.setattr("stages.remote.folio.api.MOST_LISTED", 100)
+
+    result = workspace.run("folio", "pull")
+
+    assert result.exit_code == 3 and "/contributor-types is over the limit of 100 records" in result.stderr
+    assert not workspace.cached()
 
 
 def test_a_real_catalogue_arrives_whole(workspace, folio, real):

@@ -47,6 +47,14 @@ def uuid(legacy_id, kind="instances"):
     return folio_uuid("diku", kind, legacy_id)
 
 
+def renumber_book(folio):
+    """Gives the material type another id, and returns it."""
+    types, id_ = folio.records("material-types"), uuid("book")
+    [book] = [row for row in types.values() if row["name"] == "book"]
+    types[id_] = types.pop(book["id"]) | {"id": id_}
+    return id_
+
+
 def held(folio):
     return [len(folio.records(kind)) for kind in ("instances", "holdings", "items")]
 

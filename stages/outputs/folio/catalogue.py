@@ -31,6 +31,10 @@ class Catalogue:
     def is_mapped(self) -> bool:
         return bool(self._db.execute(SQL["is_mapped"], self._names).fetchone())
 
+    def awaits_archive(self) -> bool:
+        query = "select 1 from load_waiting_records where source = :unit"
+        return bool(self._db.execute(query, self._names).fetchone())
+
     def count(self) -> int:
         return int(self._db.execute(SQL["count"], self._names).fetchone()[0])
 

@@ -26,6 +26,11 @@ def export(workspace: Workspace, folder: Path, collection: str | None) -> Report
                 f"{catalogue.name}: its sheets, reference data or tenant changed since the last load, "
                 "so nothing was exported. Run `gleanery load` first."
             )
+        if catalogue.awaits_archive():
+            raise GleaneryError(
+                f"{catalogue.name}: the last load could not reach the archive and left records as they were, "
+                "so nothing was exported. Connect the archive and run `gleanery load` first."
+            )
         report = write_files(catalogue, folder)
     count_unread(workspace, catalogue.name, report)
     return report

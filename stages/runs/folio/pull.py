@@ -16,8 +16,6 @@ from stages.runs.run import Run
 from stages.store.folio.reference import ENDPOINTS, PAGE_SIZE, reference_key
 from stages.store.shelf import Shelf
 
-_PULLED_FROM = "reference data"
-
 
 def pull(run: Run, name: str | None, route: Route) -> None:
     shelf, report = shelf_of(run.session, name), Report()
@@ -31,11 +29,6 @@ def pull(run: Run, name: str | None, route: Route) -> None:
     run.note(f"pull {shelf.name}", report)
 
 
-def needs_pull(shelf: Shelf[Any], destination: Destination) -> bool:
-    """FOLIO takes most wrong type ids without a word, so only this tenant's own will do."""
-    return shelf.bookmark(_PULLED_FROM, list[str]) != [destination.address, shelf.settings.tenant]
-
-
 def pull_from(shelf: Shelf[Any], destination: Destination) -> Report:
     """Nothing is kept unless every table came, so that the mapping never mixes two tenants' ids."""
     report, answers = Report(), []
@@ -44,8 +37,6 @@ def pull_from(shelf: Shelf[Any], destination: Destination) -> Report:
             answers.append((reference_key(endpoint, page), body))
             report.counts["records"] += len(rows)
     report.counts["pages changed"] = shelf.session.keep(shelf.source, answers)
-    if needs_pull(shelf, destination):
-        shelf.set_bookmark(_PULLED_FROM, [destination.address, shelf.settings.tenant])
     return report
 
 

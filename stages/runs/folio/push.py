@@ -17,7 +17,7 @@ from stages.outputs.folio.undelivered import Undelivered
 from stages.outputs.terminal import printable
 from stages.runs.database import run_enrich, run_load
 from stages.runs.folio.choice import catalogue_of, shelf_of
-from stages.runs.folio.pull import needs_pull, pull_from
+from stages.runs.folio.pull import pull_from
 from stages.runs.folio.routes import Destination, Route
 from stages.runs.folio.unread import name_unread
 from stages.runs.run import Run
@@ -33,8 +33,8 @@ def push(run: Run, name: str | None, route: Route, options: Options) -> None:
     shelf, report = shelf_of(run.session, name), Report()
     try:
         with route(shelf) as destination:
-            if needs_pull(shelf, destination):
-                run.stage("reference data", lambda: pull_from(shelf, destination))
+            # FOLIO takes most wrong type ids without a word, so only the tenant's present ones will do.
+            run.stage("reference data", lambda: pull_from(shelf, destination))
             _reload(run)
             with closing(corpus.open_for_reading(run.session.workspace)) as db:
                 _deliver(run, shelf, db, destination, options, report)
