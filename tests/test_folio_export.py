@@ -6,6 +6,7 @@ from filelock import FileLock
 
 from stages.outputs.folio.catalogue import Catalogue
 from tests.support.folio_delivery import lines, migrate, renumber_book, uuid, write_catalogue
+from tests.support.marc import defects
 
 
 def export(workspace):
@@ -36,6 +37,21 @@ def test_an_export_names_what_it_leaves_out(workspace, folio):
         "duplicate",
     }
     assert len(lines(workspace.path / "out/items.jsonl")) == 1
+
+
+def test_what_folio_holds_unique_is_exported_once_and_no_item_goes_to_another_title(workspace, folio):
+    barcodes = {1: "x0", 2: "É2", 3: "e2"}
+    # Two ids differ only in case, and two only in what the UUID convention takes for a check digit.
+    migrate(workspace, folio, 7, barcodes=barcodes, ids={4: "B0", 5: "b10000010", 6: "b10000011"})
+
+    assert export(workspace).exit_code == 3
+
+    left_out = {row["legacy_id"]: row["cause"] for row in lines(workspace.path / "out/undelivered.jsonl")}
+    assert left_out == dict.fromkeys(("b0", "b10000011", "e2"), "duplicate") | dict.fromkeys(
+        ("b0/STACKS", "X0", "b10000011/STACKS", "X6"), "dependent"
+    )
+    assert [row["barcode"] for row in lines(workspace.path / "out/items.jsonl")] == ["X4", "x0", "X5", "É2"]
+    assert [len(items) for items in defects(workspace)["duplicate barcode"].values()] == [2, 2]
 
 
 def test_an_export_that_fails_leaves_every_earlier_file(workspace, folio, monkeypatch):

@@ -6,7 +6,7 @@ from stages.store.folio.ids import folio_uuid
 
 LOCATIONS = "name,code,library,campus,institution,service_point\n"
 _RECORD = (
-    '<record><leader>00000nam a2200000 a 4500</leader><controlfield tag="001">b{n}</controlfield>'
+    '<record><leader>00000nam a2200000 a 4500</leader><controlfield tag="001">{id}</controlfield>'
     '<datafield tag="245" ind1="0" ind2="0"><subfield code="a">{title}</subfield></datafield>{item}</record>'
 )
 _ITEM = (
@@ -15,12 +15,13 @@ _ITEM = (
 )
 
 
-def write_catalogue(workspace, count, *, titles=(), barcodes=(), places=(), with_items=True):
+def write_catalogue(workspace, count, *, ids=(), titles=(), barcodes=(), places=(), with_items=True):
     """Bibs b0, b1 and so on, each with the item X0, X1 and so on; the exceptions are given by number."""
     records = []
     for n in range(count):
         item = _ITEM.format(barcode=dict(barcodes).get(n, f"X{n}"), place=dict(places).get(n, "STACKS"))
-        records.append(_RECORD.format(n=n, title=dict(titles).get(n, f"Title {n}"), item=item * with_items))
+        title = dict(titles).get(n, f"Title {n}")
+        records.append(_RECORD.format(id=dict(ids).get(n, f"b{n}"), title=title, item=item * with_items))
     workspace.write(
         "bibs.xml", f'<collection xmlns="http://www.loc.gov/MARC21/slim">{"".join(records)}</collection>'
     )

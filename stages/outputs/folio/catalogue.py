@@ -2,11 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import NamedTuple
+
+import msgspec
 
 from stages.model.errors import GleaneryError
 from stages.model.problems import Report
 from stages.model.registry import name_of
+from stages.outputs.folio.claims import Claims
 from stages.outputs.folio.undelivered import Undelivered
 from stages.store import sql
 
@@ -25,6 +29,8 @@ class Catalogue:
         self.name = name_of(unit)
         self._db = db
         self._names = {"unit": unit, "rivals": sql.json_list(rivals), "collection": self.name}
+        self._earlier_rivals = sorted(rival for rival in rivals if rival < unit)
+        self._left_out: dict[int, dict[str, str]] = {}  # for a bib's row, the names of its parts by UUID
         if not sql.value(db, "select 1 from load_records where status = 'present' and unit = ?", unit):
             raise GleaneryError(f"{self.name}: no record has been read yet. Run `gleanery daily` first.")
 
@@ -39,16 +45,29 @@ class Catalogue:
         return int(self._db.execute(SQL["count"], self._names).fetchone()[0])
 
     def records(self, kind: str, undelivered: Undelivered) -> Iterator[Mapped]:
-        """Each UUID once: a second record would silently replace the first."""
+        """Each UUID and each unique value once. Ask for parents before their children.
+
+        A second record of one UUID would silently replace the first, or give it another title's items.
+        """
         names = {**self._names, "kind": kind}
         repeats = dict(self._db.execute(SQL["repeats"], names))
-        for id_, legacy_id, body, row in self._db.execute(SQL["records"], names):
-            if row in repeats:
-                undelivered.add(
-                    "duplicate", kind, legacy_id, id_, f"its id is taken, in record {repeats[row]}"
-                )
-            else:
-                yield Mapped(id_, legacy_id, body)
+        with closing(Claims()) as claims:
+            for unit in self._earlier_rivals:
+                for _, legacy_id, body, *_ in self._db.execute(SQL["records"], names | {"unit": unit}):
+                    claims.clash(f"{legacy_id} of {name_of(unit)}", body)
+            for id_, legacy_id, body, row, m in self._db.execute(SQL["records"], names):
+                if row in repeats:
+                    cause, reason = "duplicate", f"its id is taken, in record {repeats[row]}"
+                elif m in self._left_out and (parent := self._left_out[m].get(_parent_id(body))):
+                    cause, reason = "dependent", f"it needs {parent}, which was not delivered"
+                elif clash := claims.clash(legacy_id, body):
+                    cause, reason = "duplicate", clash
+                else:
+                    yield Mapped(id_, legacy_id, body)
+                    continue
+                undelivered.add(cause, kind, legacy_id, id_, reason)
+                if kind != "items":
+                    self._left_out.setdefault(m, {})[id_] = f"{kind} {legacy_id}"
 
     def name_what_is_lacking(self, undelivered: Undelivered, report: Report) -> None:
         for record_id, reason in self._db.execute(SQL["rejected"], self._names):
@@ -65,3 +84,8 @@ class Catalogue:
     def withdrawn(self, target: str) -> Iterator[tuple[str, str, str]]:
         """What was delivered and is mapped no more. The ledger must be attached."""
         return self._db.execute(SQL["withdrawn"], {**self._names, "target": target})
+
+
+def _parent_id(body: bytes) -> str:
+    record = msgspec.json.decode(body)
+    return str(record.get("holdingsRecordId") or record["instanceId"])

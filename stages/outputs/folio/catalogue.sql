@@ -1,5 +1,5 @@
 -- name: records
-select d.id, d.legacy_id, cast(d.body as blob), d.rowid
+select d.id, d.legacy_id, cast(d.body as blob), d.rowid, m
 from load_records as r indexed by load_records_by_id
 cross join load_deliverables as d indexed by load_deliverables_by_record using (m)
 where r.unit = :unit and r.status = 'present' and d.kind = :kind

@@ -11,10 +11,10 @@ from stages.outputs.terminal import printable
 
 _ADVICE = {
     "rejected": "rejected before sending",
-    "duplicate": "with the id of another record",
+    "duplicate": "with the id, hrid, barcode or match key of another record",
     "refused": "refused by FOLIO",
     "held back": "held back, to keep what was done in FOLIO (--overwrite replaces it)",
-    "dependent": "dependent on a record that is not in FOLIO",
+    "dependent": "dependent on a record that was not delivered",
 }
 _SHOWN = 10
 _LOGGED = 10_000  # more would rotate everything else out of the log

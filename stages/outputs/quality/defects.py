@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from stages.outputs.folio.claims import folded
 from stages.store import sql
 from stages.store.corpus import open_for_reading
 from stages.store.files import replacing
@@ -56,6 +57,7 @@ def gathered(shelf: Shelf[Any]) -> Iterator[sqlite3.Connection]:
     open_for_reading(workspace).close()  # says what to do if there is no corpus
     with workspace.scratch() as folder, closing(sql.connect(folder / "defects.db", 0)) as db:
         db.executescript("pragma journal_mode = off; pragma synchronous = off")
+        db.create_function("folded", 1, folded, deterministic=True)
         db.execute("attach ? as corpus", (sql.uri(workspace.corpus, read_only=True),))
         with sql.transaction(db):
             SQL.run(db, "schema")

@@ -13,13 +13,13 @@ insert into defects (kind, value, record_id)
 select iif(status = 'gone', 'vanished', 'unreadable'),
     iif(status = 'gone', 'no longer in the source', coalesce(json_extract(notes, '$[0]'), 'not in the cache')), record_id
 from corpus.load_records where unit = :source and status != 'present';
--- FOLIO compares barcodes whatever their case.
+-- FOLIO compares barcodes whatever their case and accents.
 insert into defects (kind, value, record_id, detail)
 select 'duplicate barcode', barcode, record_id, 'item ' || legacy_id from (
     select record_id, legacy_id, min(barcode) over same as barcode, count(*) over same as times from (
         select record_id, legacy_id, json_extract(body, '$.barcode') as barcode
         from corpus.folio_records where collection = :name and kind = 'items'
-    ) where barcode != '' window same as (partition by lower(barcode))
+    ) where barcode != '' window same as (partition by folded(barcode))
 ) where times > 1;
 insert into defects (kind, value, record_id, detail)
 select 'duplicate uuid', id, record_id, kind || ' ' || legacy_id from (

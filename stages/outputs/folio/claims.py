@@ -1,0 +1,46 @@
+"""Finds records with an hrid, barcode or match key that an earlier one has, which FOLIO would refuse."""
+
+import sqlite3
+from unicodedata import combining, normalize
+
+import msgspec
+
+
+class _Unique(msgspec.Struct, rename="camel"):
+    hrid: str = ""
+    barcode: str = ""
+    match_key: str = ""
+
+
+_decode = msgspec.json.Decoder(_Unique).decode
+
+
+def folded(value: str) -> str:
+    """As FOLIO's unique indexes compare it: whatever its case and accents."""
+    if not value.isascii():
+        value = "".join(letter for letter in normalize("NFD", value) if not combining(letter))
+    return value.lower()
+
+
+class Claims:
+    """Of one kind of record. They are in a temporary database, so that memory does not grow with them."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")
+        self._db.execute("create table claims (name, value, owner, primary key (name, value)) without rowid")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def clash(self, legacy_id: str, body: bytes) -> str | None:
+        """Why the record cannot have its values. Otherwise they are its own from now on."""
+        own = _decode(body)
+        for name, value in (("hrid", own.hrid), ("barcode", own.barcode), ("matchKey", own.match_key)):
+            if not value:
+                continue
+            claim = name, folded(value), legacy_id
+            if not self._db.execute("insert or ignore into claims values (?, ?, ?)", claim).rowcount:
+                query = "select owner from claims where name = ? and value = ?"
+                [(owner,)] = self._db.execute(query, claim[:2])
+                return f"its {name} {value!r} is taken by {owner}; FOLIO ignores case and accents"
+        return None
