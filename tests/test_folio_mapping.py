@@ -131,6 +131,14 @@ def test_an_unmapped_location_rejects_its_items_unless_a_row_says_otherwise(work
     assert findings(workspace, "unmapped value") == {"location: ATTIC (given MAIN)"}
 
 
+def test_an_item_whose_location_says_that_it_is_gone_is_not_called_available(workspace):
+    start(workspace, "b1,i1,MAIN,BOOK,,\nb1,i2,Withdrawn,BOOK,,\nb1,i3,LOST-PAID,BOOK,,\n")
+
+    statuses = {key: item["status"]["name"] for key, item in mapped(workspace, "items").items()}
+
+    assert statuses == {"i1": "Available", "i2": "Withdrawn", "i3": "Missing"}
+
+
 def test_drafting_again_adds_values_and_counts_and_keeps_what_was_entered(workspace):
     start(workspace)
     workspace.write(

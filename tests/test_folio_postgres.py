@@ -154,6 +154,7 @@ def test_what_the_api_would_compute_is_there(workspace, tenant):
     assert items["X2"]["effectiveCallNumberComponents"] == {"callNumber": "QA76.73 .P98 2019", "typeId": LC}
     assert items["X1"]["effectiveShelvingOrder"] == "QA 276.73 P98 42019 V 12"
     assert items["X1"]["status"]["date"] == items["X1"]["metadata"]["createdDate"]
+    assert instance["statusUpdatedDate"] == instance["metadata"]["createdDate"]
     assert main["metadata"]["createdDate"].endswith("Z")
     assert tenant.column("select source_id::text from instance_subject_source") == [
         instance["subjects"][0]["sourceId"]
@@ -181,6 +182,7 @@ def test_a_second_push_writes_only_what_changed(workspace, tenant):
         1,
     )
     assert tenant.column("select type_id from instance_subject_type") == []
+    assert instances["b1"]["statusUpdatedDate"] == instances["b1"]["metadata"]["createdDate"]
     assert items["X2"] == before["X2"]
     new, old = items["X1"], before["X1"]
     assert (new["hrid"], new["order"]) == (old["hrid"], old["order"])
@@ -289,7 +291,10 @@ def test_a_push_through_the_api_restores_them_too_or_says_that_it_cannot(workspa
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        ("alter table item disable trigger keys", "triggers are disabled (item.keys)"),
+        (
+            "alter table item disable trigger keys, enable replica trigger version",
+            "triggers are disabled (item.keys, item.version)",
+        ),
         ("drop table instance_subject_type", '"instance_subject_type" does not exist'),
     ],
 )

@@ -10,5 +10,6 @@ select tgrelid::regclass || '.' || tgname
 from pg_trigger
 where tgrelid in ('instance'::regclass, 'holdings_record'::regclass, 'item'::regclass)
     and not tgisinternal
-    and (tgenabled = 'D' or tgenabled = 'O' and current_setting('session_replication_role') = 'replica')
+    and tgenabled != 'A'
+    and tgenabled != case current_setting('session_replication_role') when 'replica' then 'R' else 'O' end::"char"
 order by 1

@@ -102,7 +102,9 @@ class Database:
         for record in records:
             before = stored.get(record["id"], {})
             record = derived.with_metadata(record, before, now) | {"hrid": record.get("hrid") or next(hrids)}
-            if kind == "holdings":
+            if kind == "instances":  # a trigger renews it when the status changes
+                record["statusUpdatedDate"] = before.get("statusUpdatedDate", now)
+            elif kind == "holdings":
                 record = derived.with_effective_location(record)
             elif kind == "items":
                 record = derived.with_status_date(record, before, now)
