@@ -213,3 +213,29 @@ def test_the_container_is_the_book_or_the_full_name_in_either_order(order):
 
     assert (chapter.container_title, chapter.series) == ("Advances in Bogs", "Lecture Notes in Peat")
     assert article.container_title == "Fen Studies"
+
+
+@pytest.mark.parametrize(
+    "brackets", ["&lt;17::A&gt;", "&amp;lt;17::A&amp;gt;", "%3C17::A%3E", "%3C17%3A%3AA%3E"]
+)
+def test_a_cited_doi_with_escaped_brackets_names_the_same_work(brackets):
+    cited = [f"10.5555/4:1{brackets}3.0.CO;2-K", "10.5555/a%2Fb&c."]
+
+    record = read(reference=[{"DOI": doi} for doi in cited])
+
+    assert record.cites == ("10.5555/4:1<17::a>3.0.co;2-k", "10.5555/a%2fb&c.")
+
+
+def test_a_placeholder_is_no_value():
+    names = [("&NA;", "&NA;"), (None, "none"), ("Wulan", "-"), ("Ann", "Null"), (None, "Na")]
+    people = [{"given": given, "family": family} for given, family in names]
+
+    record = read(volume="null", issue="0", page="n/a-n/a", author=people)
+
+    assert (record.volume, record.issue, record.pages) == (None, "0", None)
+    assert [each.family for each in record.contributors] == ["Wulan", "Null", "Na"]
+
+
+def test_a_thesis_with_no_other_date_has_that_of_its_approval():
+    assert read(type="dissertation", issued=on(None), approved=on(2011, 6)).date == "2011-06"
+    assert read(type="dissertation", issued=on(2012), approved=on(2011, 6)).date == "2012"

@@ -75,6 +75,11 @@ def test_types_are_given_in_crossrefs_words(fields, kind):
         ("Wei LI", "LI", "Wei"),
         ("Thanh Le", "Le", "Thanh"),
         ("Wulan", "Wulan", None),
+        ("None Wulan", "Wulan", None),
+        ("None Ines de Haan", "de Haan", "Ines"),
+        ("Ines de Haan (64531)", "de Haan", "Ines"),
+        ("de Haan, Ines 1952-", "de Haan", "Ines"),
+        ("Ann B. Center", "Center", "Ann B."),
         ("Reed and Sedge Consortium", "Reed and Sedge Consortium", None),
     ],
 )
@@ -123,3 +128,35 @@ def test_the_container_is_the_printed_name_and_never_a_shop():
 
     assert read(primary_location=renamed).container_title == "Marsh Bulletin"
     assert read(primary_location=shop).container_title is None
+
+
+@pytest.mark.parametrize(
+    ("origin", "printed", "source_type", "expected"),
+    [
+        ("pmid:1", "Fen Studies", "repository", ("Fen Studies", None)),
+        ("pmh:oai:1", "Fen Studies, Vol 9, Pp 1-8", "repository", ("Peat notes", None)),
+        ("doi:10.5555/a", "Peat Notes", "book series", ("Peat Notes", None)),
+        ("doi:10.5555/a", "Bogs Today", "book series", ("Bogs Today", "Peat notes")),
+    ],
+)
+def test_a_journal_beats_its_index_and_a_series_is_named_once(origin, printed, source_type, expected):
+    source = {"display_name": "Peat notes", "type": source_type}
+    location = {"id": origin, "raw_source_name": printed, "source": source}
+
+    record = read(type="book-chapter", primary_location=location)
+
+    assert (record.container_title, record.series) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "plain"),
+    [(r"Peat.\r\nBogs\nform", "Peat. Bogs form"), (r"\nu", r"\nu"), (r"$\n=\tau$", r"$\n=\tau$")],
+)
+def test_spelled_out_line_breaks_leave_an_abstract_and_formulas_stay(word, plain):
+    assert read(abstract_inverted_index={word: [0]}).abstract == plain
+
+
+def test_an_impossible_year_is_dropped_and_reported():
+    record = read(publication_year=9999, publication_date="9999-01-01")
+
+    assert record.date is None and "9999" in record.notes[0]

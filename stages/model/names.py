@@ -12,6 +12,7 @@ _PARTICLES = frozenset(
 )
 _SUFFIX = re.compile(r",? (Jr\.?|Sr\.?|II|III|IV|2nd|3rd)$")
 _INITIALS = re.compile(r"(?:[A-Z]\.?[-‐]?){1,3}")
+_WITH_MIDDLE_INITIAL = re.compile(r"\w+ [A-Z]\. \w+|\w+, \w+ [A-Z]\.")  # `Ann B. Center` is a person
 _ORGANISATION = re.compile(
     r"\b(?:academy|agency|association|authors|bureau|center|centre|collaborat\w+|college|commission"
     r"|committee|consortium|corporation|council|department|editors|federation|foundation|gmbh|group|inc"
@@ -31,7 +32,7 @@ class Name(NamedTuple):
 @lru_cache(maxsize=8192)
 def split_name(name: str) -> Name:
     """Takes clean text: `Ines de Haan`, `de Haan, Ines`, `de Haan IM`, `Wulan` or an organisation."""
-    if _ORGANISATION.search(name):
+    if _ORGANISATION.search(name) and not _WITH_MIDDLE_INITIAL.fullmatch(name):
         return Name(name, is_organisation=True)
     suffix = None
     if found := _SUFFIX.search(name):

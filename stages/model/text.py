@@ -5,17 +5,20 @@ import re
 from functools import lru_cache
 from html.entities import html5
 
+from stages.model.italics import with_spaces
+
 # No pattern here looks past the next `<` or `&`, which keeps cleaning linear.
 _TAG = re.compile(
     r"""<(/?)([A-Za-z][\w.-]*+:)?([A-Za-z][\w-]*+)
     (?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+(/?)>""",
     re.VERBOSE,
 )
-_ITALIC = re.compile(r"<((?:jats:)?italic|i|em)>([^<]{4,}+)</\1>", re.IGNORECASE)
 _ASIDE = re.compile(r"<!--[^<>]*+(?<=--)>|<\?[A-Za-z][^<>]*+(?<=\?)>")
 _ENTITY = re.compile(r"&(?:amp;)*+(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# What publishers' systems write in a field that they must fill and cannot.
+_NO_VALUE = frozenset({"null", "none", "n/a", "n/a-n/a", "na-na", "&na;", "-", "."})
 
 _BLOCKS = frozenset(
     {"abstract", "blockquote", "br", "break", "caption", "def", "disp-formula", "disp-quote", "div", "fig"}
@@ -34,7 +37,7 @@ _TAGGED_LABEL = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:Abstract|ABSTRACT|Summary|SUMMARY)(?:$|\s?[:.—–]\s?|\s-\s|\s(?![a-z])"
+    r"(?:Abstract|ABSTRACT|Summary|SUMMARY){1,2}(?:$|\s?[:.—–]\s?|\s?-\s|(?<=[a-z])(?=[A-Z][a-z ])|\s(?![a-z])"
     r"(?!(?i:expressionis|art\b|algebra|syntax|meaning rep|state mach|interpretation|data type"
     r"|statement|statistic)))"
 )
@@ -45,7 +48,7 @@ def clean(text: str | None) -> str | None:
     if not text:
         return None
     if "<" in text:
-        text = _without_tags(_ITALIC.sub(_spaced, text), _OFTEN_UNCLOSED)
+        text = _without_tags(with_spaces(text), _OFTEN_UNCLOSED)
     if "&" in text:
         escaped = "lt;" in text
         text = _ENTITY.sub(_character, text)
@@ -60,6 +63,19 @@ def clean(text: str | None) -> str | None:
 
 # For what repeats from record to record: journals, publishers, funders, institutions.
 clean_name = lru_cache(maxsize=8192)(clean)
+
+
+def clean_label(value: str | int | None) -> str | None:
+    """A volume, an issue, pages or an edition."""
+    if value is None:
+        return None
+    if (text := str(value)).isdecimal():
+        return text
+    return None if (label := clean(text)) is None or is_no_value(label) else label
+
+
+def is_no_value(text: str) -> bool:
+    return text.lower() in _NO_VALUE
 
 
 def clean_abstract(text: str | None) -> str | None:
@@ -87,24 +103,6 @@ def _character(entity: re.Match[str]) -> str:
     # html.unescape alone would read the `&copy` of `a=1&copy=2` as a sign.
     name = entity[1] or ""
     return html.unescape("&" + name) if name.startswith("#") else html5.get(name, "&" + name)
-
-
-def _spaced(italic: re.Match[str]) -> str:
-    """Crossref drops the spaces around italics: `of<i>Carex nigra</i>beds`.
-
-    They return only around a phrase or a proper name, since `<i>Eco</i>RI` and `un<i>likely</i>` are words.
-    """
-    start, end = italic.span()
-    before, inside, after = italic.string[start - 1 : start], italic[2], italic.string[end : end + 2]
-    if not (" " in inside or (inside.istitle() and (before.islower() or len(inside) > 5))):
-        return italic[0]
-    left = " " if _is_cased(before) and inside[0].isalpha() else ""
-    right = " " if len(after) == 2 and all(map(_is_cased, after)) and inside[-1].isalpha() else ""
-    return left + italic[0] + right
-
-
-def _is_cased(letter: str) -> bool:
-    return letter.islower() or letter.isupper()  # scripts without case, such as Chinese, use no spaces
 
 
 def _without_tags(text: str, unclosed: frozenset[str]) -> str:

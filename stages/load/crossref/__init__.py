@@ -13,7 +13,7 @@ from stages.load.reading import Funder, Licence, as_json, checked, decode
 from stages.model.dates import cited_date, partial_date
 from stages.model.identifiers import parse_doi, parse_isbn, parse_issn
 from stages.model.record import Record, RejectedError, Relation
-from stages.model.text import clean, clean_abstract, clean_name, with_subtitle
+from stages.model.text import clean, clean_abstract, clean_label, clean_name, with_subtitle
 
 _DECODER = msgspec.json.Decoder(Work)
 _IN_BOOK = frozenset(
@@ -37,9 +37,9 @@ def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
         _title(work),
         _date(work, notes),
         partial_date(work.published_online),
-        volume=_label(work.volume),
-        issue=_label(work.issue),
-        pages=_label(work.page),
+        volume=clean_label(work.volume),
+        issue=clean_label(work.issue),
+        pages=clean_label(work.page),
         publisher=clean_name(work.publisher),
         language=clean_name(work.language),
         url=_url(work),
@@ -57,9 +57,9 @@ def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
     if not record.container_title:
         record.container_title = _host(work)
     if work.article_number:
-        record.article_number = _label(work.article_number)
+        record.article_number = clean_label(work.article_number)
     if work.edition_number and work.edition_number != "0":  # what some publishers deposit for "none"
-        record.edition = _label(work.edition_number)
+        record.edition = clean_label(work.edition_number)
     if work.publisher_location:
         record.publisher_place = clean_name(work.publisher_location)
     if work.abstract:
@@ -92,12 +92,10 @@ def _title(work: Work) -> str | None:
     return with_subtitle(title, _first(work.subtitle)) if work.subtitle else title
 
 
-def _label(value: str | int | None) -> str | None:
-    return None if value is None else clean(str(value))
-
-
 def _date(work: Work, notes: list[str]) -> str | None:
     date = cited_date(work.published_print, work.issued, work.published_online, work.published)
+    if not date and work.type == "dissertation":
+        date = partial_date(work.approved)
     stated = work.published_print or work.issued
     if stated and stated.parts and (parts := stated.parts[0]) and parts[-1] is not None:
         usable = partial_date(stated)

@@ -4,7 +4,9 @@ from stages.load.crossref.shape import Institution, Person, Role, Work, ror_of
 from stages.load.reading import dropped
 from stages.model.identifiers import parse_orcid
 from stages.model.record import Affiliation, Contributor
-from stages.model.text import clean, clean_name
+from stages.model.text import clean, clean_name, is_no_value
+
+_NO_NAME = frozenset({"-", ".", "&NA;"})
 
 
 def contributors(work: Work, notes: list[str]) -> tuple[Contributor, ...]:
@@ -47,10 +49,11 @@ def _without_repeats(found: list[Contributor], restated: list[Contributor]) -> t
 
 def _contributor(person: Person, role: str, notes: list[str]) -> Contributor | None:
     family, given, is_organisation = clean(person.family), clean(person.given), False
-    if not family:
+    # Null is a family name too, so it counts as none only without a given name.
+    if not family or family in _NO_NAME or (not given and is_no_value(family)):
         name = clean(person.name)
         family, given, is_organisation = name or given, None, bool(name)
-        if not family:
+        if not family or is_no_value(family):
             return None
     orcid = None
     if person.orcid and not (orcid := parse_orcid(person.orcid)):

@@ -1,5 +1,8 @@
 """The reference list of a Crossref work. Most of a record's bytes are here, so this is the hot path."""
 
+import re
+from urllib.parse import unquote
+
 from msgspec import Struct
 
 from stages.load.crossref.shape import Reference
@@ -9,6 +12,7 @@ from stages.model.text import clean, clean_name
 
 # Reference lists are half of the database, and whole words for keys were a sixth of them.
 _KEYS = {"text": "x", "isbn": "n"}
+_ESCAPED_BRACKETS = re.compile(r"%3c[^%]*+(?:%3a[^%]*+)*+%3e")
 
 
 class _Entry(Struct, gc=False, omit_defaults=True, rename=lambda name: _KEYS.get(name, name[0])):
@@ -43,7 +47,7 @@ def references(listed: list[Reference], own_doi: str) -> tuple[str | None, tuple
     ]
     text = as_json(entries)
     # One scan of the whole list spares most records a look at each string.
-    if text and ("&" in text or "<" in text or "\\" in text):
+    if text and ("&" in text or "<" in text or "\\" in text or ("%" in text and "%3c" in text)):
         for entry in entries:
             _clean(entry)
         text = as_json(entries)
@@ -53,6 +57,8 @@ def references(listed: list[Reference], own_doi: str) -> tuple[str | None, tuple
 
 
 def _clean(entry: _Entry) -> None:
+    if entry.doi and ("&" in entry.doi or "%" in entry.doi):
+        entry.doi = _unescaped(entry.doi)
     if entry.text:
         entry.text = clean(entry.text)
     if entry.title:
@@ -61,3 +67,12 @@ def _clean(entry: _Entry) -> None:
         entry.container = clean_name(entry.container)
     if entry.author:
         entry.author = clean(entry.author)
+
+
+def _unescaped(doi: str) -> str:
+    """Publishers paste DOIs that hold `<` and `>` from web pages and addresses, escapes and all."""
+    if _ESCAPED_BRACKETS.search(doi):
+        return unquote(doi).lower()
+    for escape, character in (("&amp;", "&"), ("&#160;", ""), ("&lt;", "<"), ("&gt;", ">")):
+        doi = doi.replace(escape, character)
+    return doi

@@ -91,6 +91,7 @@ class Work(Struct, gc=False, rename="kebab"):
     issued: DateParts | None = None
     published_online: DateParts | None = None
     published: DateParts | None = None
+    approved: DateParts | None = None
     volume: str | int | None = None
     issue: str | int | None = None
     page: str | int | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 import msgspec
 
@@ -11,13 +12,16 @@ from stages.load.reading import Funder, Licence, as_json, checked, decode, dropp
 from stages.model.dates import from_parts, unpadded_date
 from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
 from stages.model.record import CROSSREF_TYPES, Record, RejectedError, Topic
-from stages.model.text import clean, clean_abstract, clean_name
+from stages.model.text import clean, clean_abstract, clean_label, clean_name
 
 _DECODER = msgspec.json.Decoder(shape.Work)
 _DELETED_WORK = "W4285719527"
 _LIST_LIMIT = 100  # list pages cut authorships here, and do not always say so
 _PREFIX = "https://openalex.org/"
 _USUAL_IDS = re.compile(r"(?:https://openalex\.org/W[0-9]++ )*+")
+_SPELLED_BREAK = re.compile(r"\\[nrt]")
+_SURE_BREAK = re.compile(r"\\n(?![a-z])")
+_topic_key = lru_cache(maxsize=8192)(parse_openalex)  # there are only some thousands
 _TYPES = {
     **dict.fromkeys(
         ("article", "book-review", "data-paper", "editorial", "erratum", "letter", "retraction", "review"),
@@ -50,12 +54,12 @@ def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
         _doi(work, notes),
         kind,
         clean(work.title) or clean(work.display_name),
-        unpadded_date(work.publication_date or "") or from_parts((work.publication_year,)),
+        _date(work, notes),
         container_title=container,
         series=series,
-        volume=_label(biblio.volume),
-        issue=_label(biblio.issue),
-        pages="-".join(dict.fromkeys(filter(None, map(_label, (biblio.first_page, biblio.last_page)))))
+        volume=clean_label(biblio.volume),
+        issue=clean_label(biblio.issue),
+        pages="-".join(dict.fromkeys(filter(None, map(clean_label, (biblio.first_page, biblio.last_page)))))
         or None,
         publisher=clean_name(source.host_organization_name),
         language=clean_name(work.language),
@@ -86,6 +90,13 @@ def _doi(work: shape.Work, notes: list[str]) -> str | None:
     return doi
 
 
+def _date(work: shape.Work, notes: list[str]) -> str | None:
+    date = unpadded_date(work.publication_date or "") or from_parts((work.publication_year,))
+    if not date and (stated := work.publication_date or work.publication_year):
+        notes.append(f"the impossible date {str(stated)[:40]!r} was dropped")
+    return date
+
+
 def _type(work: shape.Work, location: shape.Location, source: shape.Source) -> str | None:
     if not work.type or work.type == "paratext":
         return work.type or None
@@ -103,14 +114,14 @@ def _container_and_series(
     # `Springer eBooks` is a shop, not a book.
     filed_under = None if source.type == "ebook platform" else clean_name(source.display_name)
     # The name deposited with the DOI is the one printed, even if the journal has since been renamed.
-    printed = clean_name(location.raw_source_name) if (location.id or "").startswith("doi:") else None
-    if kind == "book-chapter" and source.type == "book series" and printed != filed_under:
-        return printed or filed_under, filed_under if printed else None
+    # PubMed's names the journal, where OpenAlex may file the work under PubMed itself.
+    origin = (location.id or "").partition(":")[0]
+    is_printed = origin == "doi" or (origin in ("pmid", "mag") and source.type in ("repository", None))
+    printed = clean_name(location.raw_source_name) if is_printed else None
+    if kind == "book-chapter" and source.type == "book series" and printed and filed_under:
+        one, other = printed.casefold(), filed_under.casefold()
+        return printed, None if one in other or other in one else filed_under
     return printed or filed_under, None
-
-
-def _label(value: str | int | None) -> str | None:
-    return None if value is None else clean(str(value))
 
 
 def _url(url: str | None) -> str | None:
@@ -119,7 +130,11 @@ def _url(url: str | None) -> str | None:
 
 def _abstract(index: dict[str, list[int]]) -> str | None:
     words = {place: word for word, places in index.items() for place in places}
-    return clean_abstract(" ".join([words[place] for place in sorted(words)]))
+    text = " ".join([words[place] for place in sorted(words)])
+    # Line breaks from repositories arrive spelled out. In a formula, `\nu` is a letter.
+    if "\\" in text and "$" not in text and "{" not in text and _SURE_BREAK.search(text):
+        text = _SPELLED_BREAK.sub(" ", text)
+    return clean_abstract(text)
 
 
 def _other_identifiers(ids: shape.Ids) -> tuple[tuple[str, str], ...]:
@@ -137,7 +152,7 @@ def _topic(topic: shape.Topic) -> Topic | None:
         clean_name(each.display_name) if each else None
         for each in (topic.subfield, topic.field, topic.domain)
     ]
-    return Topic(name, parse_openalex(topic.id) if topic.id else None, topic.score, *above)
+    return Topic(name, _topic_key(topic.id) if topic.id else None, topic.score, *above)
 
 
 def _subjects(work: shape.Work) -> tuple[str, ...]:

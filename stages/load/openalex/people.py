@@ -1,5 +1,6 @@
 """The contributors of an OpenAlex work. It has no roles, so editors too come as authors."""
 
+import re
 from functools import lru_cache
 
 from stages.load.openalex.shape import Authorship, Entity
@@ -7,10 +8,12 @@ from stages.load.reading import dropped
 from stages.model.identifiers import parse_openalex, parse_orcid
 from stages.model.names import split_name
 from stages.model.record import Affiliation, Contributor
-from stages.model.text import clean, clean_name
+from stages.model.text import clean, clean_name, is_no_value
 
 _PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
 _NOBODY = Entity()
+# A catalogue's life dates, or a repository's account number.
+_AFTER_NAME = re.compile(r",? (?:[0-9]{4}-(?:[0-9]{4})?|\([0-9]+\))$")
 
 
 def contributors(authorships: list[Authorship], notes: list[str]) -> tuple[Contributor, ...]:
@@ -21,7 +24,7 @@ def contributors(authorships: list[Authorship], notes: list[str]) -> tuple[Contr
         if key in _PLACEHOLDERS:
             author, key = _NOBODY, None
         # The name as printed comes first: the profile it was matched to is sometimes another person's.
-        name = clean(authorship.raw_author_name) or clean(author.display_name)
+        name = _name(authorship.raw_author_name) or _name(author.display_name)
         if not name:
             continue
         orcid, stated = None, authorship.raw_orcid or author.orcid
@@ -29,6 +32,15 @@ def contributors(authorships: list[Authorship], notes: list[str]) -> tuple[Contr
             notes.append(dropped("ORCID", stated))
         found.append(Contributor("author", *split_name(name), orcid, key, _affiliations(authorship)))
     return tuple(found)
+
+
+def _name(text: str | None) -> str | None:
+    if not (name := clean(text)):
+        return None
+    name = name.removeprefix("None ")  # what OpenAlex writes for a missing given name
+    if name[-1] in "0123456789-)":
+        name = _AFTER_NAME.sub("", name)
+    return None if " " not in name and is_no_value(name) else name
 
 
 def _affiliations(authorship: Authorship) -> tuple[Affiliation, ...]:

@@ -13,9 +13,13 @@ _YEAR = r"(?<![0-9])(?P<year>[0-9]{4})(?![0-9])"
 _FORMS = [
     re.compile(form)
     for form in (
-        rf"^{_YEAR}-(?P<month>[0-9]{{2}})(?:-{_DAY})?$",
+        rf"^{_YEAR}-(?P<month>[0-9]{{2}})$",
+        rf"^{_YEAR}[-/.](?P<month>[0-9]{{1,2}})[-/.]{_DAY}$",
         rf"^(?P<month>[a-z]+)\.?(?: {_DAY})?,? {_YEAR}\.?$",
         rf"^{_DAY} (?P<month>[a-z]+)\.?,? {_YEAR}\.?$",
+        rf"^{_YEAR},? (?P<month>[a-z]+)\.?(?: {_DAY})?\.?$",
+        # A cataloguer corrects a year, or converts a Hijri, Buddhist or Hebrew one, in brackets.
+        rf"(?:\bi\. ?e\.,? |^(?:1[234]|2[3-9]|5[0-9])[0-9]{{2}} ?\[){_YEAR}",
         _YEAR,  # `c1987`, `[1987?]`, and `03/09/1987`, whose day and month cannot be told apart
     )
 ]
