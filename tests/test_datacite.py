@@ -103,3 +103,51 @@ def test_a_record_is_read_in_crossrefs_words():
 def test_counts_alone_make_no_new_version():
     assert same_but_for_volatile("datacite", document(viewCount=1), document(viewCount=2, updated="2026"))
     assert not same_but_for_volatile("datacite", document(url="a"), document(url="b"))
+
+
+@pytest.mark.parametrize(
+    ("general", "words", "kind"),
+    [
+        ("Text", "Journal article", "journal-article"),
+        ("Text", "Thesis", "dissertation"),
+        ("Text", "Letter", "other"),
+        ("Software", "Book", "other"),
+    ],
+)
+def test_the_depositors_words_say_what_kind_of_text_it_is(general, words, kind):
+    assert read(document(types={"resourceTypeGeneral": general, "resourceType": words})).type == kind
+
+
+def test_a_code_for_an_unknown_value_is_no_value():
+    record = read(
+        document(
+            titles=[{"title": ":unas"}],
+            publisher={"name": "(:unav)"},
+            creators=[{"name": "(:unkn) unknown"}, {"name": "Reed, Ann"}, {"name": ":etal"}],
+            contributors=[{"name": "Fen Data Archive", "contributorType": "HostingInstitution"}],
+            descriptions=[{"description": "(:tba)", "descriptionType": "Abstract"}],
+        )
+    )
+
+    assert (record.title, record.publisher, record.abstract) == (None, None, None)
+    assert [each.family for each in record.contributors] == ["Reed", "Fen Data Archive"]
+    assert record.contributors_cut
+
+
+def test_relations_and_standard_numbers_are_read_as_crossrefs_are():
+    def link(kind, target, scheme="DOI"):
+        return {"relationType": kind, "relatedIdentifier": target, "relatedIdentifierType": scheme}
+
+    links = [link(kind, NOWHERE) for kind in ("IsCitedBy", "Reviews", "IsSupplementTo", "Cites")]
+    links += [link("IsPartOf", "1-99990-107-x", "ISBN"), link("References", "9990-2028", "ISSN")]
+
+    record = read(
+        document(container={"identifier": "9990-1013", "identifierType": "ISSN"}, relatedIdentifiers=links)
+    )
+
+    assert [each.type for each in record.relations] == [
+        "is-referenced-by",
+        "is-review-of",
+        "is-supplement-to",
+    ]
+    assert (record.cites, record.issns, record.isbns) == ((NOWHERE,), ("9990-1013",), ("9781999901073",))

@@ -16,7 +16,7 @@ from stages.remote.urls import segment, with_query
 from stages.store.session import Session
 from stages.store.settings import Settings
 
-# Without these, both are bare names. DataCite has announced a change of default, so they are always sent.
+# Without these, both are bare names.
 _AS_OBJECTS = {"affiliation": "true", "publisher": "true"}
 
 

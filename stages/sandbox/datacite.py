@@ -56,7 +56,8 @@ class DataCite(Service):
         if request.params.get("publisher") != "true" and isinstance(attributes.get("publisher"), dict):
             attributes = attributes | {"publisher": attributes["publisher"]["name"]}
         if request.params.get("affiliation") != "true":
-            attributes = attributes | {"creators": list(map(_plainly, attributes.get("creators", ())))}
+            people = ("creators", "contributors")
+            attributes = attributes | {key: list(map(_plainly, attributes.get(key, ()))) for key in people}
         return json_reply({"data": {"id": doi, "type": "dois", "attributes": attributes}}, records=[doi])
 
 

@@ -44,14 +44,21 @@ class Description(_Part):
 
 class Related(_Part):
     related_identifier: str | None = None
+    related_identifier_type: str | None = None
     relation_type: str | None = None
 
 
 class Types(_Part):
     resource_type_general: str | None = None
+    resource_type: str | None = None
 
 
-class Container(_Part):
+class Identifier(_Part):
+    identifier: str | None = None
+    identifier_type: str | None = None
+
+
+class Container(Identifier):
     title: str | None = None
     volume: str | int | None = None
     issue: str | int | None = None
@@ -76,6 +83,7 @@ class Funding(_Part):
 
 class Work(_Part):
     doi: str
+    identifiers: list[Identifier] | None = None
     types: Types | None = None
     titles: list[Title] | None = None
     creators: list[Person] | None = None
