@@ -8,8 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from stages.model.errors import GleaneryError
+from stages.model.marc.record import parse as parse_marc
+from stages.model.marc.summary import summarise
 from tests.support.workspace import REPOSITORY
-from tests.test_fuzz import FILES, PIECES, TEXT_PARSERS
+from tests.test_fuzz import FILES, MARCXML, PIECES, TEXT_PARSERS
 
 LENGTH = 40_000
 IS_THOROUGH = "FUZZ_EXAMPLES" in os.environ
@@ -31,6 +33,11 @@ def try_all(folder):
                     read(folder / name)
 
 
+def try_marc():
+    allow("a run of combining marks")
+    assert summarise(parse_marc(MARCXML.replace(b"Peat", "\u0301\u0323".encode() * 100_000))).title
+
+
 def allow(case):
     print(case, flush=True)
     used = sum(resource.getrusage(resource.RUSAGE_SELF)[:2])
@@ -46,3 +53,4 @@ def test_long_repetitive_input_stays_under_a_cap_on_cpu_time(tmp_path):
 
 if __name__ == "__main__":
     try_all(Path(sys.argv[1]))
+    try_marc()

@@ -3,7 +3,9 @@
 import functools
 import gzip
 import io
+import itertools
 import resource
+import uuid
 import zipfile
 import zlib
 from dataclasses import replace
@@ -11,8 +13,11 @@ from dataclasses import replace
 import pytest
 import zstandard
 
+from stages.model.oai_pmh.pages import read_page
 from stages.model.overdrive.walk import Cursor, Page
-from stages.sandbox.wire import Reply
+from stages.model.xml import XmlError
+from stages.sandbox.oai_pmh.holdings import reply as oai_reply
+from stages.sandbox.wire import Reply, json_reply
 from tests.support.collections import collect
 
 ISSN = "9990-1013"
@@ -202,3 +207,40 @@ def test_a_repository_that_pages_past_the_limit_is_left(workspace, oai, monkeypa
 
     assert result.exit_code == 3
     assert "over the limit of 4 records" in result.stderr
+
+
+def test_an_update_feed_that_never_ends_is_left_at_the_limit(workspace, overdrive, monkeypatch):
+    monkeypatch.setattr("stages.extract.overdrive.feed.MOST_LISTED", 2)
+    workspace.configure(collections={"ebooks": overdrive.settings() | {"every_days": 0}})
+    workspace.write(".env", overdrive.env("ebooks"))
+    workspace.run("extract")
+    healthy, numbers = overdrive.answer, itertools.count(1)
+
+    def answer(request, *rest):
+        if "lastUpdateTime" not in request.params:
+            return healthy(request, *rest)
+        products = [{"id": str(uuid.UUID(int=next(numbers)))}]
+        links = {"next": {"href": "?lastUpdateTime=more"}}
+        return json_reply({"totalItems": 1, "limit": 1, "products": products, "links": links})
+
+    monkeypatch.setattr(overdrive, "answer", answer)
+
+    result = workspace.run("extract")
+
+    assert result.exit_code == 3
+    assert "update feed is over the limit of 2 titles" in result.stderr
+
+
+def test_namespaces_cannot_multiply_a_small_page_into_gigabytes():
+    records = "<record><header><identifier>a</identifier></header></record>" * 5000
+    page = oai_reply(f'<ListRecords xmlns:a="urn:{"a" * 15_000}">{records}</ListRecords>')
+
+    with pytest.raises(XmlError, match="over the limit of 64 MB"):
+        read_page("ListRecords", page.body)
+
+
+def test_more_filters_than_sqlite_takes_are_refused(workspace):
+    result = workspace.run("search", *["--year=2020"] * 901)
+
+    assert result.exit_code == 2
+    assert "over the limit of 900 filters" in result.stderr

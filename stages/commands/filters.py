@@ -10,6 +10,8 @@ from stages.commands.shared import F
 if TYPE_CHECKING:
     from stages.outputs.filters import Filters
 
+_MOST_FILTERS = 900  # SQLite takes an expression up to 1,000 deep
+
 
 def _years(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"([0-9]{1,4})?(-|–|\.\.)?(?(2)([0-9]{1,4})?)", text.strip())
@@ -56,4 +58,10 @@ def filters_of(options: dict[str, Any]) -> "Filters":
     from stages.outputs.filters import Filters
 
     words = " ".join(options.pop("words")).strip()
+    repeated = sum(len(given) for given in options.values() if isinstance(given, tuple))
+    if repeated + len(options["authors"]) > _MOST_FILTERS:
+        raise click.UsageError(
+            f"That is over the limit of {_MOST_FILTERS} filters, of which each --author is two. "
+            "Split them among several commands."
+        )
     return Filters(words, **options)

@@ -2,12 +2,12 @@
 
 import re
 import sqlite3
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, islice
 
+from stages.model.unicode import normal
 from stages.store import corpus
 
 # Letters that Unicode does not take apart, so that the index keeps them as they are.
@@ -23,15 +23,15 @@ _MOST_SPELLINGS = 200
 
 @lru_cache(maxsize=65536)
 def folded_words(text: str | None) -> tuple[str, ...]:
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", (text or "").lower()))
-    return tuple(_WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN)))
+    bare = _ACCENTS.sub("", normal("NFD", (text or "").lower()))
+    return tuple(_WORD.findall(normal("NFC", bare).translate(_PLAIN)))
 
 
 def _spellings(term: str) -> Iterator[str]:
     """The term as typed, then with none, one, two and three of those letters."""
     yield term
     plain = "".join(
-        unicodedata.normalize("NFD", letter)[0] if letter < "\u0250" else letter for letter in term.lower()
+        normal("NFD", letter)[0] if letter < "\u0250" else letter for letter in term.lower()
     ).translate(_PLAIN)
     spots = list(_SPOTS.finditer(plain))
     for count in range(4):
@@ -70,7 +70,7 @@ class Index:
 
     def query(self, text: str) -> str:
         """Every term must occur. Text with no letter or digit matches nothing."""
-        terms = (phrase or word for phrase, word in _TERMS.findall(unicodedata.normalize("NFC", text)))
+        terms = (phrase or word for phrase, word in _TERMS.findall(normal("NFC", text)))
         return " AND ".join(self._term(term) for term in dict.fromkeys(terms) if _WORD.search(term)) or '""'
 
     def _term(self, term: str) -> str:

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate
-from unicodedata import normalize
 
 from stages.model.marc import marc8
 from stages.model.record import RejectedError
+from stages.model.unicode import normal
 
 Field = tuple[str, str, str | list[tuple[str, str]]]
 
@@ -15,7 +15,7 @@ _DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})+\x1e")
 _TAGS = re.compile(r"(...).{9}").findall
 _PLACES = re.compile(rb"...(.{9})").findall
 _SUBFIELDS = re.compile("\x1f([^\x1f])([^\x1f]*)").findall
-_nfc = partial(normalize, "NFC")
+_nfc = partial(normal, "NFC")
 
 
 def slices(body: bytes) -> tuple[list[str], list[bytes]]:

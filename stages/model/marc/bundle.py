@@ -4,11 +4,11 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import normalize
 
 from stages.model.marc import COPIES
 from stages.model.marc.record import MarcRecord, parse
 from stages.model.record import RejectedError
+from stages.model.unicode import normal
 
 # The kinds of part. `COLUMNS` is a delimiter and then the names that it separates, for the items after it.
 HOLDINGS, COLUMNS, ITEM = b"holdings", b"columns", b"item"
@@ -59,7 +59,7 @@ def read_bundle(legacy_id: str, answers: Mapping[str, bytes]) -> Bundle:
     delimiter, columns = "\t", [""]
     for kind, body in split_parts(answers.get(legacy_id + COPIES, b"")):
         if kind == ITEM:
-            cells = cells_of(normalize("NFC", body.decode()), delimiter)
+            cells = cells_of(normal("NFC", body.decode()), delimiter)
             cells += [""] * (len(columns) - len(cells))
             bundle.items.append(dict(zip(columns, map(str.strip, cells), strict=False)))
         elif kind == COLUMNS:

@@ -3,7 +3,8 @@
 import codecs
 import re
 from functools import cache
-from unicodedata import normalize
+
+from stages.model.unicode import normal
 
 _ANSEL = 0x45
 _MARKS_FIRST = re.compile("([\u0300-\u036f\ufe20-\ufe23]+)(.)", re.DOTALL)
@@ -31,7 +32,7 @@ def decode(latin1: str) -> str:
         text = _MARKS_FIRST.sub(lambda found: found[2] + found[1], text)
     if "&#x" in text:  # how MARC-8 writes a character that it lacks
         text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), text)
-    return normalize("NFC", text)
+    return normal("NFC", text)
 
 
 def has_unknown(latin1: str, decoded: str) -> bool:

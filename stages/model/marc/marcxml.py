@@ -1,11 +1,11 @@
 """One MARCXML record, with or without its namespace."""
 
 import re
-from unicodedata import normalize
 
 from stages.model import xml
 from stages.model.marc.binary import Field
 from stages.model.record import RejectedError
+from stages.model.unicode import normal
 
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
 
@@ -35,10 +35,10 @@ def read_fields(root: xml.Element) -> tuple[str, list[Field]]:
         name = child.tag
         if name.endswith("datafield"):
             indicators = (child.get("ind1") or " ")[0] + (child.get("ind2") or " ")[0]
-            subfields = [(each.get("code", ""), normalize("NFC", each.text or "")) for each in child]
+            subfields = [(each.get("code", ""), normal("NFC", each.text or "")) for each in child]
             fields.append((child.get("tag", ""), indicators, subfields))
         elif name.endswith("controlfield"):
-            fields.append((child.get("tag", ""), "", normalize("NFC", child.text or "")))
+            fields.append((child.get("tag", ""), "", normal("NFC", child.text or "")))
         elif name.endswith("leader"):
             leader = child.text or ""
     if not fields:
@@ -60,7 +60,7 @@ def identify(body: bytes) -> tuple[bytes, str, str]:
     """Leader/06, 001 and 004, of a record that is thereby known to be readable."""
     root = element(body)
     found = {each.get("tag"): each.text for each in root.iterchildren("{*}controlfield", reversed=True)}
-    own, bib = (normalize("NFC", found.get(tag) or "").strip() for tag in ("001", "004"))
+    own, bib = (normal("NFC", found.get(tag) or "").strip() for tag in ("001", "004"))
     if len(root.findall("{*}leader")) > 1:
         raise RejectedError("it has two leaders, so two records have run together")
     return root.findtext("{*}leader", "")[6:7].encode(), own, bib

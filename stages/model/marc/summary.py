@@ -30,6 +30,7 @@ _PUNCTUATION = " /:;,="
 def summarise(marc: MarcRecord) -> CollectionRecord:
     form, level = marc.leader[6], marc.leader[7]
     record = CollectionRecord(type=_TEXT_TYPES.get(level, "text") if form == "a" else _TYPES.get(form))
+    listed: set[tuple[str, str]] = set()
     for tag, indicators, content in marc.fields:
         if tag not in _READ:
             continue
@@ -46,8 +47,9 @@ def summarise(marc: MarcRecord) -> CollectionRecord:
                 )
             else:
                 value = _text(content, codes)
-            if value and value not in (values := getattr(record, name)):
-                values.append(value)
+            if value and (name, value) not in listed:
+                listed.add((name, value))
+                getattr(record, name).append(value)
             if tag == "020" and (found := _ISBN.match(value)) and (isbn := parse_isbn(found[0])):
                 record.isbns.append(isbn)
             elif tag == "024" and (doi := parse_doi(value)):

@@ -66,6 +66,10 @@ def read_page(verb: str, body: bytes) -> Page:
         raise xml.XmlError(
             f"its namespace declarations are over the limit of {_MOST_NAMESPACE_BYTES:,} bytes"
         )
+    if len(start) * len(spans) > _MOST_BYTES:
+        raise xml.XmlError(
+            f"its namespace declarations, repeated for each record, are over the limit of {_MOST_BYTES >> 20} MB"
+        )
     bodies = (enclose(start, body[a:b]) for a, b in spans)
     items = [(header, own) for own in bodies if (header := read_header(own))]
     return Page(answered, content, {}, items, len(spans) - len(items), repairs + mended)

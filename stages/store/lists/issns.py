@@ -1,10 +1,10 @@
 """The ISSNs in one cell, however they were typed or a spreadsheet saved them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from stages.model.identifiers import parse_isbn, parse_issn
+from stages.model.unicode import normal
 
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufeff", "")
@@ -62,7 +62,7 @@ def read_cell(text: str, *, among_words: bool = False) -> Cell:
 
 
 def plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    text = normal("NFKC", text).translate(_PUNCTUATION)
     return re.sub(r"\s#.*", "", text).strip()
 
 

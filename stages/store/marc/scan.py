@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from stages.model.marc import binary, is_usable_id, marcxml, mark_of
 from stages.model.marc.bundle import HOLDINGS, ITEM
 from stages.model.record import RejectedError
+from stages.model.unicode import normal
 from stages.store import sql
 from stages.store.marc import pieces
 from stages.store.marc.item_rows import ItemRows
@@ -97,7 +97,7 @@ class Scan:
                 if fault:
                     self._note(Fault.CORRUPT, offset, "", bib, fault)
                 elif row.endswith(b"\n") or not stream.fault:
-                    yield self._n, offset, ITEM, "", normalize("NFC", bib), row.rstrip(b"\r\n")
+                    yield self._n, offset, ITEM, "", normal("NFC", bib), row.rstrip(b"\r\n")
 
         self._db.executemany(SQL["part"], sound())
 
