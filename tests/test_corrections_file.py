@@ -3,6 +3,7 @@ import pytest
 from stages.load.corrections import Correction, apply_corrections, read_corrections
 from stages.model.errors import SettingsError
 from stages.model.record import Contributor, Record
+from tests.test_tables import workbook
 
 WULAN = Contributor("author", "Wulan", "Sri", orcid="0000-0002-1825-0097")
 REED = Contributor("editor", "Reed", "Al")
@@ -104,3 +105,25 @@ def test_correcting_authors_keeps_editors_and_the_ids_of_unchanged_names(tmp_pat
 @pytest.mark.parametrize(("typed", "verdict"), [("Yes", True), ("no", False), ("", None)])
 def test_exclude_gives_a_verdict_and_changes_nothing(tmp_path, typed, verdict):
     assert corrected(tmp_path, f"exclude,{typed}") == (RECORD, {"abstract": "openalex"}, verdict)
+
+
+def test_a_sheet_of_notes_is_skipped_but_never_a_sheet_of_corrections(tmp_path):
+    header, row = ["identifier", "field", "value"], ["10.1/a", "title", "Bog"]
+    workbook(tmp_path, Notes=[["Checked in May"]], Fixes=[header, row])
+    (tmp_path / "book.xlsx").replace(tmp_path / "corrections.csv")
+    assert read_corrections(tmp_path) == ([Correction("10.1/a", "title", "Bog", 2)], [])
+
+    workbook(tmp_path, More=[row], Fixes=[header, row])
+    (tmp_path / "book.xlsx").replace(tmp_path / "corrections.csv")
+    with pytest.raises(SettingsError, match="sheet More, line 1: no column"):
+        read_corrections(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("file", "said"),
+    [("Corrections.xlsx", "Save it as corrections.csv"), ("corrections.csv", "two columns are named value")],
+)
+def test_corrections_are_never_passed_over_in_silence(tmp_path, file, said):
+    (tmp_path / file).write_text("identifier,field,value,Value\n10.1/a,title,Fen,Bog\n")
+    with pytest.raises(SettingsError, match=said):
+        read_corrections(tmp_path)

@@ -107,10 +107,29 @@ def test_the_digest_follows_meaning_and_not_layout(tmp_path, rules):
         ("exclusions.csv", EXCLUSIONS + "a,,,,Why\n", "line 2: .*excludes everything"),
         ("exclusions.csv", EXCLUSIONS + "a,other,,,\n", "line 2: the reason cell is empty"),
         ("exclusions.csv", EXCLUSIONS + "a,other,,abstrct,Why\n", "line 2: .*Did you mean abstract"),
+        ("exclusions.csv", EXCLUSIONS + "a,book chapter,,,Why\n", "line 2: .*Did you mean book-chapter"),
+        ("exclusions.csv", EXCLUSIONS.replace("unless", "unles"), "line 1: .*Did you mean unless"),
     ],
 )
 def test_a_mistake_is_reported_with_file_line_and_cause(tmp_path, file, text, message):
     (tmp_path / file).write_text(text)
 
     with pytest.raises(SettingsError, match=f"{file}, {message}"):
+        read_rules(tmp_path)
+
+
+def test_a_pasted_title_matches_whatever_its_spaces_and_accents(tmp_path):
+    (tmp_path / "exclusions.csv").write_bytes(f"{EXCLUSIONS}a,,Comite\u0301\xa0de lecture,,Why\n".encode())
+
+    assert read_rules(tmp_path).exclusion(work("Comité de lecture")) == ("a", "Why")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [("exclusions.csv", "", "is empty"), ("exclusions.csv.txt", EXCLUSIONS, "would be ignored")],
+)
+def test_a_table_that_was_badly_saved_does_not_change_the_rules_unnoticed(tmp_path, file, text, said):
+    (tmp_path / file).write_text(text)
+
+    with pytest.raises(SettingsError, match=f"{file} {said}"):
         read_rules(tmp_path)

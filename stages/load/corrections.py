@@ -1,6 +1,5 @@
 """The user's corrections.csv, which overrides every source."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,11 +12,11 @@ from stages.model.identifiers import parse_doi, parse_openalex
 from stages.model.record import Contributor, Record
 from stages.model.scope import BadRow
 from stages.store.lists.isbns import looks_like_isbn, read_isbns
-from stages.store.tables import Row, column_name, find_tables
+from stages.store.tables import Row, Table, column_name, find_tables
+from stages.store.userfiles import is_supplied
 
 FILE = "corrections.csv"
 ORIGIN = "corrections"
-RULE = "correction"  # the rule name of a record that a correction excludes
 
 _COLUMNS = ("identifier", "field", "value")
 _ALIASES = {"isbns": "isbn", "issns": "issn"} | {role: field for field, role in ROLES.items()}
@@ -54,13 +53,20 @@ def read_corrections(root: Path) -> tuple[list[Correction], list[BadRow]]:
 
 
 def _rows(path: Path) -> Iterator[tuple[Row, int]]:
-    if not os.path.lexists(path):
+    if not is_supplied(path, FILE):
         return
-    for table in find_tables(path, lambda columns: len(set(_COLUMNS) & set(columns))):
-        if missing := [column for column in _COLUMNS if column not in table.columns]:
-            raise table.lacks(", ".join(missing))
-        width = max(position for position, cell in enumerate(table.found, 1) if cell)
+    tables = find_tables(path, lambda columns: len(set(_COLUMNS) & set(columns)))
+    for table in [table for table in tables if not _is_notes(table)] or tables:
+        table.require(_COLUMNS)
+        width = table.width
         yield from ((row, width) for row in table.rows)
+
+
+def _is_notes(sheet: Table) -> bool:
+    """Corrections that only lack their header must not pass for notes."""
+    return not sheet.columns and not any(
+        column_name(cell) in READERS.keys() | _ALIASES for cell in sheet.found
+    )
 
 
 def _correction(row: Row, width: int) -> Correction:

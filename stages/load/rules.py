@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from stages.model.errors import SettingsError
-from stages.model.record import Record
+from stages.model.record import CROSSREF_TYPES, Record
 from stages.model.registry import SERVICES
-from stages.store.tables import Row, read_table
+from stages.model.unicode import normal
+from stages.store.tables import Row, read_table, rows_of, tables_with
+from stages.store.userfiles import is_supplied
 
 SOURCES = tuple(SERVICES)
 OPEN_ACCESS = ("is_open_access", "open_access_status", "open_access_url")
@@ -21,6 +23,7 @@ _MERGED_OTHERWISE = (
 )
 PLAIN_FIELDS = tuple(field for field in Record.__struct_fields__ if field not in _MERGED_OTHERWISE)
 _TRUSTED = (*PLAIN_FIELDS, "contributors", "affiliations", "open_access")
+_TYPES = (*sorted(CROSSREF_TYPES), "paratext")
 
 _SHIPPED = Path(__file__).parent.parent / "rules"
 # Shorthand for title patterns, which would be unreadable with these spelled out.
@@ -77,15 +80,28 @@ class Rules:
 def read_rules(overrides: Path) -> Rules:
     """A table in the folder `overrides` replaces the shipped table of the same name."""
     trust = _trust(rule_rows(overrides, "trust.csv", ("field", "sources")))
-    rows = rule_rows(overrides, "exclusions.csv", ("rule", "types", "title", "reason"))
+    rows = rule_rows(overrides, "exclusions.csv", ("rule", "types", "title", "reason"), ("unless",))
     return Rules(trust, tuple(map(_exclusion, rows)))
 
 
-def rule_rows(overrides: Path, file: str, columns: Sequence[str]) -> Iterator[Row]:
-    path = overrides / file
-    if path.exists() or path.is_symlink():  # a broken link is an error, not a silent return to defaults
-        return read_table(path, columns, name=f"{overrides.name}/{file}")
-    return read_table(_SHIPPED / file, columns)
+def rule_rows(
+    overrides: Path, file: str, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Row]:
+    return own_rows(overrides, file, columns, optional) or read_table(_SHIPPED / file, columns)
+
+
+def own_rows(
+    overrides: Path, file: str, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Row] | None:
+    """None if the workspace has no such table."""
+    path, name = overrides / file, f"{overrides.name}/{file}"
+    if not is_supplied(path, name):
+        return None
+    if not (tables := tables_with(path, columns, optional=optional, name=name)):
+        raise SettingsError(
+            f"{name} is empty. Delete it to use the shipped rules, or give it the header {','.join(columns)}."
+        )
+    return rows_of(tables)
 
 
 def _trust(rows: Iterator[Row]) -> dict[str, tuple[str, ...]]:
@@ -109,7 +125,8 @@ def _exclusion(row: Row) -> Exclusion:
     for column in ("rule", "reason"):
         if not row[column]:
             raise SettingsError(f"{row.place}: the {column} cell is empty. Every exclusion needs one.")
-    types, pattern = tuple(sorted(set(_words(row["types"])))), row["title"]
+    types = tuple(sorted({_known(row, word, _TYPES, "type") for word in _words(row["types"])}))
+    pattern = re.sub(r"\s", " ", normal("NFC", row["title"]))  # a cleaned title has only plain spaces
     if not types and not pattern:
         raise SettingsError(f"{row.place}: give types or a title. As it is, the rule excludes everything.")
     unless = {_known(row, word, Record.__struct_fields__, "field") for word in _words(row["unless"])}

@@ -15,6 +15,8 @@ ID_FILE = "#known_ids"
 LONGEST_WINDOW_DAYS = 90
 
 _ID = re.compile(r"""[^\s;,<>\[\]{}"#][^\s;,<>\[\]{}"]{0,499}""")
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")  # left by pasting, or by joining files
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]{1,20})?[Ee]\+[0-9]{2}")
 # Every reply has its own relevance score, and its own time in each OpenURL.
 _FLEETING = re.compile(rb'"score":(?:\["[^"]*"\]|"[^"]*")|ctx_tim=[^&"]*')
 
@@ -46,7 +48,14 @@ def identify(doc: bytes) -> tuple[str | None, str]:
 def parse_ids(text: str, name: str) -> list[str]:
     ids: dict[str, None] = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        line = _INVISIBLE.sub("", line).rstrip(",; \t")
+        line = line[1:-1] if len(line) > 1 and line[0] == line[-1] == '"' else line
         if line and not line.startswith("#"):
+            if _ROUNDED.fullmatch(line):
+                raise SettingsError(
+                    f"{name}, line {number}: a spreadsheet has rounded this id to {line}. "
+                    "Export the ids again, into a column formatted as text."
+                )
             if not _ID.fullmatch(line):
                 raise SettingsError(
                     f"{name}, line {number}: {line[:60]!r} is not a record id. Put one id on each line."

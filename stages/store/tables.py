@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import chain, islice
 from pathlib import Path
 
@@ -49,6 +50,23 @@ class Table:
     found: tuple[str, ...]  # the header, or the row most like one, for messages
     line: int  # of `found`
 
+    @property
+    def width(self) -> int:
+        return max(position for position, cell in enumerate(self.found, 1) if cell)
+
+    def require(self, required: Sequence[str], optional: Sequence[str] = ()) -> None:
+        """Refuses a header with a column missing, doubled, or so misspelt that it would be ignored."""
+        if missing := [column for column in required if column not in self.columns]:
+            raise self.lacks(", ".join(missing))
+        place, known = f"{self.file}, line {self.line}", (*required, *optional)
+        for column in known:
+            if self.columns.count(column) > 1:
+                raise SettingsError(f"{place}: two columns are named {column}. Keep one.")
+        others = [column for column in self.columns if column not in known]
+        for column in optional:
+            if column not in self.columns and (near := get_close_matches(column, others, n=1, cutoff=0.8)):
+                raise SettingsError(f"{place}: the column {near[0]} would be ignored. Did you mean {column}?")
+
     def lacks(self, what: str) -> SettingsError:
         found = ", ".join(repr(cell[:60]) for cell in self.found[:60] if cell)
         return SettingsError(
@@ -61,20 +79,29 @@ def read_table(path: Path, required: Sequence[str], *, name: str | None = None) 
 
     Columns are named as `column_name` gives them. `name` is what messages call the file.
     """
+    if tables := tables_with(path, required, name=name):
+        yield from rows_of(tables)
+
+
+def tables_with(
+    path: Path, required: Sequence[str], *, optional: Sequence[str] = (), name: str | None = None
+) -> list[Table]:
+    """The text file, or the sheets, with every `required` column. An empty file has none."""
     tables = find_tables(path, lambda columns: len(set(required) & set(columns)), name=name)
-    if not tables:
-        return
     usable = [table for table in tables if set(required) <= set(table.columns)]
-    if not usable:
-        nearest = max(tables, key=lambda table: len(set(required) & set(table.columns)))
-        raise nearest.lacks(", ".join(column for column in required if column not in nearest.columns))
-    table, *others = usable
+    if tables and not usable:
+        max(tables, key=lambda table: len(set(required) & set(table.columns))).require(required)
+    for table in usable:
+        table.require(required, optional)
+    return usable
+
+
+def rows_of(tables: Sequence[Table]) -> Iterator[Row]:
+    """Of a table that a file may hold only once."""
+    table, *others = tables
     if others:
         raise SettingsError(f"{table.file} and {others[0].file} both hold this table. Hide or remove one.")
-    for column in required:
-        if table.columns.count(column) > 1:
-            raise SettingsError(f"{table.file}, line {table.line}: two columns are named {column}. Keep one.")
-    width = max(position for position, cell in enumerate(table.found, 1) if cell)
+    width = table.width
     for row in table.rows:
         if any(row.cells[width:]):
             raise SettingsError(

@@ -1,6 +1,7 @@
 """The bytes and text of a file that a person supplied."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
@@ -13,7 +14,22 @@ _MARKS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }
+_TABLE_ENDINGS = (".csv", ".csv.csv", ".csv.txt", ".csv.xlsx", ".tsv", ".xlsx", ".xls", ".ods")
 _FIX = 'Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").'
+
+
+def is_supplied(path: Path, name: str) -> bool:
+    """For an optional table. A broken link, or one saved under another ending, is not the same as none."""
+    if os.path.lexists(path):
+        return True
+    likely = {(path.stem + ending).lower() for ending in _TABLE_ENDINGS}
+    for other in sorted(path.parent.glob("*")):
+        if other.name.lower() in likely:
+            raise SettingsError(
+                f"{Path(name).with_name(other.name)} would be ignored. "
+                f"Save it as {name}, or give it another name if it is not meant to be read."
+            )
+    return False
 
 
 def read_bytes(path: Path, name: str) -> bytes:

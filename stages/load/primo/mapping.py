@@ -1,13 +1,15 @@
 """The table that says which PNX fields fill which parts of a record."""
 
+import re
 from dataclasses import dataclass
 
-from stages.load.rules import rule_rows
+from stages.load.rules import own_rows, rule_rows
 from stages.model.errors import SettingsError
-from stages.store.tables import Row, read_table
+from stages.store.tables import Row
 from stages.store.workspace import Workspace
 
 _COLUMNS = ("target", "fields", "split")
+_OPTIONAL = ("ids_beginning",)
 TARGETS = (
     *("title", "creator", "contributor", "subject", "publisher", "language", "date", "place"),
     *("identifier", "description", "type", "format", "collection", "rights", "doi", "isbn"),
@@ -24,10 +26,10 @@ class Rule:
 
 def read_rules(workspace: Workspace, name: str) -> tuple[Rule, ...]:
     """Of the rules that fit a record, the last for each target holds. The collection's own come last."""
-    tables = [rule_rows(workspace.rules, "primo.csv", _COLUMNS)]
-    own = workspace.rules / f"primo-{name}.csv"
-    if own.exists() or own.is_symlink():
-        tables.append(read_table(own, _COLUMNS, name=workspace.name_of(own)))
+    tables = [
+        rule_rows(workspace.rules, "primo.csv", _COLUMNS, _OPTIONAL),
+        own_rows(workspace.rules, f"primo-{name}.csv", _COLUMNS, _OPTIONAL) or (),
+    ]
     rules: list[Rule] = []
     for rows in tables:
         table: dict[tuple[str, str], Rule] = {}
@@ -45,6 +47,12 @@ def _rule(row: Row) -> Rule:
         raise SettingsError(f"{row.place}: {target!r} is not a target. Use one of: {', '.join(TARGETS)}.")
     if split not in ("yes", "no", ""):
         raise SettingsError(f"{row.place}: split must be yes or no.")
-    paths = (word.rpartition(".") for word in row["fields"].replace(",", " ").split())
+    words = re.findall(r"[^\s,;]+", row["fields"])
+    for word in words:
+        if not re.fullmatch(r"(?:\w+\.)?\w+", word, re.ASCII):
+            raise SettingsError(
+                f"{row.place}: {word[:60]!r} is not a PNX field. Write it like lds07 or addata.doi."
+            )
+    paths = (word.rpartition(".") for word in words)
     fields = tuple((section or "display", field) for section, _, field in paths)
     return Rule(target, fields, split == "yes", row["ids_beginning"])
