@@ -17,6 +17,7 @@ _DOI_LABEL = re.compile(r"((?:https?://)?(?:dx\.|www\.)?doi\.org/)|(?:info:)?doi
 _ORCID = re.compile(r"(?<![0-9])([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")
 _ISBN13 = re.compile(r"97[89][0-9]{10}")
 _OPENALEX = re.compile(r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?)?([a-z][0-9]+)")
+_USUAL_OPENALEX = re.compile(r"https://openalex\.org/([A-Z][0-9]+)")
 _SCHEMES = {
     "doi": _DOI,
     "openalex": re.compile(r"[A-Z][0-9]+"),
@@ -64,6 +65,8 @@ def parse_orcid(text: str) -> str | None:
 
 
 def parse_openalex(text: str) -> str | None:
+    if found := _USUAL_OPENALEX.fullmatch(text):
+        return found[1]
     found = _OPENALEX.fullmatch(text.strip().lower())
     return found[1].upper() if found else None
 

@@ -19,6 +19,8 @@ def with_spaces(text: str) -> str:
 
 def _spaced(italic: re.Match[str]) -> str:
     start, end = italic.span()
+    if italic.string[start - 1 : start] in " (" and italic.string[end : end + 1] in " ).,":
+        return italic[0]
     before, after = italic.string[max(0, start - _REACH) : start], italic.string[end : end + _REACH]
     inside = italic[2]
     is_name = len(inside) > 3 and (" " in inside or (len(inside) > 5 and inside.istitle()))

@@ -47,6 +47,8 @@ def clean(text: str | None) -> str | None:
     """One line of plain text, or None if nothing is left."""
     if not text:
         return None
+    if text.isalpha():  # most names
+        return text
     if "<" in text:
         text = _without_tags(with_spaces(text), _OFTEN_UNCLOSED)
     if "&" in text:
@@ -69,7 +71,7 @@ def clean_label(value: str | int | None) -> str | None:
     """A volume, an issue, pages or an edition."""
     if value is None:
         return None
-    if (text := str(value)).isdecimal():
+    if (text := str(value)).replace("-", "", 1).isdecimal():
         return text
     return None if (label := clean(text)) is None or is_no_value(label) else label
 

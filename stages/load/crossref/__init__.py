@@ -93,15 +93,14 @@ def _title(work: Work) -> str | None:
 
 
 def _date(work: Work, notes: list[str]) -> str | None:
-    date = cited_date(work.published_print, work.issued, work.published_online, work.published)
-    if not date and work.type == "dissertation":
-        date = partial_date(work.approved)
     stated = work.published_print or work.issued
+    date = partial_date(stated)
     if stated and stated.parts and (parts := stated.parts[0]) and parts[-1] is not None:
-        usable = partial_date(stated)
-        if not usable or usable.count("-") + 1 < len(parts):
+        is_whole = date and len(date) >= 1 + 3 * len(parts)  # 4, 7 or 10 characters
+        if not is_whole:
             notes.append(f"the impossible part of the date {str(list(parts))[:40]} was dropped")
-    return date
+    approved = work.approved if work.type == "dissertation" else None
+    return date or cited_date(work.issued, work.published_online, work.published, approved)
 
 
 def _url(work: Work) -> str | None:

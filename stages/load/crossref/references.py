@@ -57,8 +57,8 @@ def references(listed: list[Reference], own_doi: str) -> tuple[str | None, tuple
 
 
 def _clean(entry: _Entry) -> None:
-    if entry.doi and ("&" in entry.doi or "%" in entry.doi):
-        entry.doi = _unescaped(entry.doi)
+    if (doi := entry.doi) and ("&" in doi or "%" in doi):
+        entry.doi = _unescaped(doi)
     if entry.text:
         entry.text = clean(entry.text)
     if entry.title:
