@@ -9,6 +9,7 @@ from stages.load.folio.mapping import Contents
 from stages.load.folio.plans import Plan, Planner, Record, fits
 from stages.load.folio.properties import LONGEST_NOTE, REQUIRED
 from stages.load.folio.readers import Readers
+from stages.load.folio.rules import Rule
 from stages.load.folio.walk import Walker
 from stages.model.collection_record import Deliverable, Finding
 from stages.model.marc.bundle import Bundle
@@ -24,11 +25,12 @@ class Mapper:
         self._tenant, self._has_items_file = contents.tenant, contents.has_items_file
         self.readers, self._findings, self._faults = readers, readers.findings, readers.faults
         self._item_rules = contents.rules["items"]
+        self._item_defaults = [rule for rule in self._item_rules if not rule.columns and not rule.codes]
         self._item_tags = frozenset(tag for rule in self._item_rules for tag in rule.tags)
         self._item_keys = {key for rule in self._item_rules for key in (*rule.columns, *rule.codes)} | {
             "bib_id"
         }
-        self._item_plans: dict[tuple[str, str], tuple[Plan, Plan]] = {}
+        self._item_plans: dict[tuple[str, ...], tuple[Plan, Plan]] = {}
         self._bibs = Walker(contents.rules["instances"], readers, "", self._item_tags)
         self._mfhd = Walker(contents.rules["holdings"], readers, "holdings ", frozenset({"004"}))
         self._maps_mfhd = bool(contents.rules["holdings"])
@@ -96,11 +98,11 @@ class Mapper:
         if self._has_items_file:
             for row in bundle.items if self._item_rules else ():
                 self._note_unread(row, "")
-                yield row, self._plans_for("", "")
+                yield row, self._plans_for_columns(tuple(row))
             return
         for tag, indicators, content in bundle.bib.fields:
             if tag in self._item_tags and not isinstance(content, str):
-                plans = self._plans_for(tag, indicators)
+                plans = self._plans_for_field(tag, indicators)
                 if not plans[0]:
                     self._findings.append(Finding("unmapped tag", tag))
                     continue
@@ -115,26 +117,31 @@ class Mapper:
             if row[key]:
                 self._findings.append(Finding("unmapped item field", label + key))
 
-    def _plans_for(self, tag: str, indicators: str) -> tuple[Plan, Plan]:
-        if (plans := self._item_plans.get((tag, indicators))) is None:
-            defaults = [rule for rule in self._item_rules if not rule.columns and not rule.codes]
+    def _plans_for_columns(self, columns: tuple[str, ...]) -> tuple[Plan, Plan]:
+        """No row of the sheet is tried on a column that the file lacks."""
+        if (plans := self._item_plans.get(columns)) is None:
             own = [
-                rule
+                rule._replace(columns=present)
                 for rule in self._item_rules
-                if (tag in rule.tags and rule.codes and fits(rule, indicators) if tag else rule.columns)
+                if (present := tuple(each for each in rule.columns if each in columns))
             ]
-            defaults = [
-                rule
-                for rule in defaults
-                if not (tag and rule.tags) or (tag in rule.tags and fits(rule, indicators))
-            ]
-            planner = Planner(self.readers, indicators, is_item=True)
-            item, holdings = (
-                planner.plan([rule for rule in own + defaults if own and rule.kind == kind])
-                for kind in ("items", "holdings")
-            )
-            plans = self._item_plans[tag, indicators] = item, holdings
+            plans = self._item_plans[columns] = self._plan_item(own + self._item_defaults, "")
         return plans
+
+    def _plans_for_field(self, tag: str, indicators: str) -> tuple[Plan, Plan]:
+        if (plans := self._item_plans.get((tag, indicators))) is None:
+            fitting = [rule for rule in self._item_rules if tag in rule.tags and fits(rule, indicators)]
+            own = [rule for rule in fitting if rule.codes]
+            defaults = [rule for rule in self._item_defaults if not rule.tags or rule in fitting]
+            plans = self._item_plans[tag, indicators] = self._plan_item(own and own + defaults, indicators)
+        return plans
+
+    def _plan_item(self, rules: list[Rule], indicators: str) -> tuple[Plan, Plan]:
+        planner = Planner(self.readers, indicators, is_item=True)
+        item, holdings = (
+            planner.plan([rule for rule in rules if rule.kind == kind]) for kind in ("items", "holdings")
+        )
+        return item, holdings
 
     def _deliver(
         self, kind: str, legacy_id: str, record: Record, link: str = "", parent: str | None = None

@@ -82,6 +82,13 @@ class Readers:
         if is_item:  # a row has each column once
             return values
 
+        def each_alone(content: Subfields) -> list[Any]:
+            found = []
+            for subfield in content:
+                if subfield[0] in codes:
+                    found += values((subfield,))
+            return found
+
         def each(content: Subfields) -> list[Any]:
             if len(content) == 1:
                 return values(content) if content[0][0] in codes else []
@@ -95,13 +102,13 @@ class Readers:
                 elif code in followers:
                     if is_open:
                         runs[-1].append(subfield)
-                elif followers and code in "az":  # what follows is about that other number
+                elif code in "az":  # what follows is about that other number
                     is_open = False
             if len(runs) == 1:
                 return values(runs[0])
             return [value for run in runs for value in values(run)] if runs else runs
 
-        return each
+        return each if followers else each_alone
 
     def _cleaned(self, select: Callable[[Any], str], steps: list[Callable[[str], Any]]) -> Reader:
         def read(content: Any) -> Any:
