@@ -106,3 +106,23 @@ def test_two_held_openalex_works_become_one(workspace, openalex, clock, status):
     assert workspace.query("SELECT cited_id FROM citations WHERE citing_id = ?", citing) == [(new,)]
     assert workspace.count("publications") == 2
     assert_rebuilds_alike(workspace)
+
+
+def test_two_dois_that_openalex_folds_into_a_work_without_one_share_no_identifier(workspace, openalex, clock):
+    journal = openalex.journal(ISSN, works=3, without_doi=1)
+    [survivor] = [key for key in journal.ids if not openalex.record(key).get("doi")]
+    workspace.journals(ISSN)
+    daily(workspace)
+    openalex.merged_status = 301
+    for key in set(journal.ids) - {survivor}:
+        openalex.merge(key, survivor)
+    clock.advance(days=1)
+
+    daily(workspace)
+
+    assert [len(column(workspace, FINDS, key)) for key in journal.ids] == [1, 1, 1]
+    assert (
+        workspace.count("publications"),
+        len(set(column(workspace, "SELECT work_id FROM publications"))),
+    ) == (2, 1)
+    assert_rebuilds_alike(workspace)

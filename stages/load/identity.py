@@ -22,20 +22,30 @@ class Merge(NamedTuple):
 
 def find_merges(ledger: Ledger) -> set[Merge]:
     """Every identifier whose records belong to a publication with another id."""
-    groups = Groups()
+    groups, with_doi = Groups(), set()
+
+    def join(one: str, other: str, *, may_retire_doi: bool = False) -> bool:
+        """Only its registry can retire a DOI. Otherwise two DOIs stay two publications, of one work."""
+        roots = {groups.root(one), groups.root(other)}
+        dois = sum(root in with_doi or scheme_of(root) == "doi" for root in roots)
+        if dois > 1 and not may_retire_doi:
+            return False
+        groups.join(one, other)
+        if dois:
+            with_doi.add(groups.root(one))
+        return True
+
     evidence: dict[str, str] = {}
     retired = set()
     for source, key, old, prime, new in ledger.rows(SQL["aliases"]):
-        # Only its registry can retire a DOI. Otherwise two DOIs stay two publications, of one work.
-        if key != old != new and scheme_of(new) == "doi":
-            continue
-        groups.join(key, old, new)
-        retired.add(key)
-        for each in (key, old, new):
-            evidence.setdefault(each, f"{find_source(source).label} files {key} under {prime}")
+        if join(old, new, may_retire_doi=key == old and scheme_of(key) == "doi"):
+            join(old, key)
+            retired.add(key)
+            for each in (key, old, new):
+                evidence.setdefault(each, f"{find_source(source).label} files {key} under {prime}")
     for edition, doi, isbn in _editions_of_books(ledger):
-        groups.join(edition, doi)
-        evidence.setdefault(edition, f"both have ISBN {isbn}, and their titles agree")
+        if join(edition, doi):
+            evidence.setdefault(edition, f"both have ISBN {isbn}, and their titles agree")
     merges = set()
     for members in groups.members().values():
         living_dois = {key for key in members if scheme_of(key) == "doi" and key not in retired}

@@ -23,6 +23,9 @@ _DESCRIBED = """
 select value, type, title, year, container_title, volume, pages, names, is_retracted, in_scope
 from identifiers join publications on id = publication_id
 """
+_SHARED = """
+select value from identifiers where scheme in ('doi', 'openalex') group by value having count(*) > 1
+"""
 
 
 class Violation(AssertionError):
@@ -47,7 +50,10 @@ class Checks:
 
     def success_is_complete(self, before, after):
         """1. `before` and `after` are what the sources held as a run that ended with status 0 began and ended."""
-        titles, coverage = self._disk.rows("corpus", _TITLES, "select scope, status from coverage")
+        titles, shared, coverage = self._disk.rows(
+            "corpus", _TITLES, _SHARED, "select scope, status from coverage"
+        )
+        require_none("complete", "each names two publications", shared)
         held, pairs = {key for key, _ in titles}, set(titles)
         excused = {scope for scope, status in coverage if status == "unprovable"}
         for name, source in self._world.sources.items():
