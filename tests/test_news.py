@@ -34,7 +34,7 @@ def test_news_is_what_changed_and_stays_so_after_a_rebuild(workspace, crossref, 
     crossref.retract(retracted)
     openalex.change(refreshed, title="Another title")
     for number, (kind, doi) in enumerate(
-        [("retraction", noticed), ("erratum", amended), ("retraction", "10.5555/far")]
+        [("withdrawal", noticed), ("erratum", amended), ("removal", "10.5555/far")]
     ):
         add(crossref, f"notice{number}", **{"update-to": [{"type": kind, "DOI": doi}]})
     daily(workspace)

@@ -3,7 +3,10 @@
 select v.id, work_id, v.doi, v.type, v.title, v.year, v.date, v.container_title, v.series, v.volume, v.issue, v.pages,
     v.article_number, v.publisher, v.publisher_place, v.edition, v.language, v.url, v.abstract, v.is_open_access,
     v.open_access_url, cited_by, in_scope,
-    coalesce(p.is_retracted, exists (select 1 from load_relations where target = p.id and type = 'updates:retraction'))
+    coalesce(p.is_retracted, exists (
+        select 1 from load_relations
+        where target = p.id and type in ('updates:retraction', 'updates:withdrawal', 'updates:removal')
+    ))
         as is_retracted
 from load_publications as p cross join publications as v on v.id = p.id where p.n = ?
 

@@ -33,7 +33,7 @@ p.n in (
     select n from load_publications where is_retracted
     union all
     select w.n from load_relations as r cross join load_publications as w on w.id = r.target
-    where r.type = 'updates:retraction' and w.is_retracted is null
+    where r.type in ('updates:retraction', 'updates:withdrawal', 'updates:removal') and w.is_retracted is null
 )
 
 -- name: in_scope

@@ -117,10 +117,10 @@ class _Comparison:
             return
         if before and (fresh := {notice for kind, notice in notices - known if kind in _CORRECTIONS}):
             self._notices[work] = sorted(fresh)
-        if any(record.is_retracted for record in before) or any(kind == "retraction" for kind, _ in known):
+        if any(record.is_retracted for record in before) or any(kind in _RETRACTIONS for kind, _ in known):
             return
         held = db.execute("select title, is_retracted from publications where id = ?", (work,)).fetchone()
-        title, is_retracted = held or (None, any(kind == "retraction" for kind, _ in notices))
+        title, is_retracted = held or (None, any(kind in _RETRACTIONS for kind, _ in notices))
         if is_retracted and ((citing := db.execute(SQL["citing"], (work,)).fetchall()) or held):
             own = sorted({notice for kind, notice in notices if kind in _RETRACTIONS})
             shown = [Item(*row) for row in citing[: self._limit]]

@@ -44,7 +44,7 @@ from load_publications as p
 where n in (
     select n from load_publications where is_retracted
     union all select work.n from load_relations as r cross join load_publications as work on work.id = r.target
-    where r.type = 'updates:retraction' and work.is_retracted is null
+    where r.type in ('updates:retraction', 'updates:withdrawal', 'updates:removal') and work.is_retracted is null
 )
 order by cited_by desc, id limit 10
 

@@ -9,7 +9,8 @@ create index load_identifiers_by_value on load_identifiers (value);
 create index load_cites_by_target on load_cites (target, is_preferred);
 create index load_relations_by_publication on load_relations (n);
 create index load_relations_by_target on load_relations (target);
-create index load_relations_retracting on load_relations (target) where type = 'updates:retraction';
+create index load_relations_retracting on load_relations (target)
+    where type in ('updates:retraction', 'updates:withdrawal', 'updates:removal');
 create index load_notes_by_publication on load_notes (n);
 create index load_set_aside_by_home on load_set_aside (home);
 create index load_set_aside_by_key on load_set_aside (key);

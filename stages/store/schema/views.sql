@@ -24,7 +24,9 @@ create view publications as select
     p.language, -- A language code.
     p.url, -- Its landing page.
     p.abstract, -- Plain text.
-    coalesce(p.is_retracted, p.id in (select target from load_relations where type = 'updates:retraction'))
+    coalesce(p.is_retracted, p.id in (
+        select target from load_relations where type in ('updates:retraction', 'updates:withdrawal', 'updates:removal')
+    ))
         as is_retracted, -- 1 if a source, or a notice held here, says so.
     p.is_open_access, -- Null if no source says.
     p.open_access_status, -- OpenAlex's colour: `gold`, `green`, `closed` and so on.
