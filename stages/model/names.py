@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from stages.model.unicode import normal
+
 _PARTICLES = frozenset(
     {"af", "al", "bin", "bint", "binti", "da", "das", "de", "dei", "del", "dela", "della", "den", "der"}
     | {"des", "di", "do", "dos", "du", "el", "ibn", "la", "las", "le", "los", "op", "st.", "te", "ten"}
@@ -69,5 +71,5 @@ def _are_initials(word: str, name: str) -> bool:
 @lru_cache(maxsize=8192)
 def name_words(name: str) -> tuple[str, ...]:
     """The words of a name without case, accents or punctuation."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    bare = "".join(c for c in normal("NFKD", name.casefold()) if not unicodedata.combining(c))
     return tuple(re.findall(r"\w+", bare.replace("ı", "i")))

@@ -9,6 +9,7 @@ from itertools import combinations
 from stages.model.groups import Groups
 from stages.model.identifiers import NO_ISSN, scheme_of
 from stages.model.scope import BookRow, JournalRow
+from stages.model.unicode import normal
 
 _MOST_ISSNS = 8  # on one work
 
@@ -58,7 +59,7 @@ def scope_name(key: str, title: str | None) -> str:
 
 def plain_name(title: str) -> str:
     """Without case, accents or punctuation, and with `&` as `and`. Nothing else is forgiven."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", title) if not "\u0300" <= c <= "\u036f")
+    letters = "".join(c for c in normal("NFKD", title) if not "\u0300" <= c <= "\u036f")
     spaced = re.sub(r"&(amp;)?", " and ", re.sub("['’]", "", letters.casefold()))
     return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in spaced).split())
 

@@ -9,7 +9,7 @@ _SHORT = 256
 _RUN = re.compile(r"((?:[^\w\x00-\x7f]|[\uff9e\uff9f]){64})")
 
 
-def normal(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+def normal(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     """Python sorts a run of combining marks in quadratic time, so an absurd run is taken in parts."""
     if len(text) <= _SHORT or text.isascii():
         return normalize(form, text)
