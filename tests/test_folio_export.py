@@ -61,10 +61,9 @@ def test_an_export_that_fails_leaves_every_earlier_file(workspace, folio, monkey
     migrate(workspace, folio, 5)
     records = Catalogue.records
 
-    def until_the_disk_is_full(self, kind, undelivered):
-        yield from records(self, kind, undelivered)
-        if kind == "items":
-            raise OSError(errno.ENOSPC, "No space left on device")
+    def until_the_disk_is_full(self, undelivered):
+        yield from records(self, undelivered)
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(Catalogue, "records", until_the_disk_is_full)
 

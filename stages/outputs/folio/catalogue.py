@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from stages.model.errors import GleaneryError
+from stages.model.folio_delivery import KINDS
 from stages.model.problems import Report
 from stages.model.registry import name_of
 from stages.outputs.folio.claims import Claims
@@ -18,6 +19,7 @@ SQL = sql.Statements(__file__)
 
 
 class Mapped(NamedTuple):
+    kind: str
     id: str
     legacy_id: str
     body: bytes
@@ -44,26 +46,28 @@ class Catalogue:
     def count(self) -> int:
         return int(self._db.execute(SQL["count"], self._names).fetchone()[0])
 
-    def records(self, kind: str, undelivered: Undelivered) -> Iterator[Mapped]:
-        """Each UUID and each unique value once. Ask for parents before their children.
+    def records(self, undelivered: Undelivered, only: str | None = None) -> Iterator[Mapped]:
+        """Of all kinds, or `only` one, parents first. Each UUID and each unique value comes once.
 
         A second record of one UUID would silently replace the first, or give it another title's items.
         """
-        names = {**self._names, "kind": kind}
-        repeats = dict(self._db.execute(SQL["repeats"], names))
+        names = {**self._names, "kind": only}
+        repeats: dict[int, str] = {}
+        for kind in (only,) if only else KINDS:
+            repeats.update(self._db.execute(SQL["repeats"], names | {"kind": kind}))
         with closing(Claims()) as claims:
             for unit in self._earlier_rivals:
-                for _, legacy_id, body, *_ in self._db.execute(SQL["records"], names | {"unit": unit}):
-                    claims.clash(f"{legacy_id} of {name_of(unit)}", body)
-            for id_, legacy_id, body, row, m in self._db.execute(SQL["records"], names):
+                for kind, _, legacy_id, body, *_ in self._db.execute(SQL["records"], names | {"unit": unit}):
+                    claims.clash(kind, f"{legacy_id} of {name_of(unit)}", body)
+            for kind, id_, legacy_id, body, row, m in self._db.execute(SQL["records"], names):
                 if row in repeats:
                     cause, reason = "duplicate", f"its id is taken, in record {repeats[row]}"
                 elif m in self._left_out and (parent := self._left_out[m].get(_parent_id(body))):
                     cause, reason = "dependent", f"it needs {parent}, which was not delivered"
-                elif clash := claims.clash(legacy_id, body):
+                elif clash := claims.clash(kind, legacy_id, body):
                     cause, reason = "duplicate", clash
                 else:
-                    yield Mapped(id_, legacy_id, body)
+                    yield Mapped(kind, id_, legacy_id, body)
                     continue
                 undelivered.add(cause, kind, legacy_id, id_, reason)
                 if kind != "items":

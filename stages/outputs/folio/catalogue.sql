@@ -1,8 +1,9 @@
 -- name: records
-select d.id, d.legacy_id, cast(d.body as blob), d.rowid, m
+-- The index gives a record's parts as they were made, parents first; sorting them would copy every body.
+select d.kind, d.id, d.legacy_id, cast(d.body as blob), d.rowid, m
 from load_records as r indexed by load_records_by_id
 cross join load_deliverables as d indexed by load_deliverables_by_record using (m)
-where r.unit = :unit and r.status = 'present' and d.kind = :kind
+where r.unit = :unit and r.status = 'present' and d.kind = coalesce(:kind, d.kind)
 order by r.record_id
 
 -- name: is_mapped

@@ -23,24 +23,24 @@ def folded(value: str) -> str:
 
 
 class Claims:
-    """Of one kind of record. They are in a temporary database, so that memory does not grow with them."""
+    """They are kept in a temporary database, so that memory does not grow with them."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
-        self._db.execute("create table claims (name, value, owner, primary key (name, value)) without rowid")
+        self._db.execute("pragma cache_size = -24000")
+        self._db.execute("create table claims (claim primary key, owner) without rowid")
 
     def close(self) -> None:
         self._db.close()
 
-    def clash(self, legacy_id: str, body: bytes) -> str | None:
+    def clash(self, kind: str, legacy_id: str, body: bytes) -> str | None:
         """Why the record cannot have its values. Otherwise they are its own from now on."""
         own = _decode(body)
         for name, value in (("hrid", own.hrid), ("barcode", own.barcode), ("matchKey", own.match_key)):
             if not value:
                 continue
-            claim = name, folded(value), legacy_id
-            if not self._db.execute("insert or ignore into claims values (?, ?, ?)", claim).rowcount:
-                query = "select owner from claims where name = ? and value = ?"
-                [(owner,)] = self._db.execute(query, claim[:2])
+            claim = f"{kind} {name} {folded(value)}", legacy_id
+            if not self._db.execute("insert or ignore into claims values (?, ?)", claim).rowcount:
+                [(owner,)] = self._db.execute("select owner from claims where claim = ?", claim[:1])
                 return f"its {name} {value!r} is taken by {owner}; FOLIO ignores case and accents"
         return None

@@ -17,16 +17,14 @@ def write_files(catalogue: Catalogue, folder: Path) -> Report:
     report, left_out = Report(), folder / "undelivered.jsonl"
     with ExitStack() as whole:
         paths = {kind: whole.enter_context(replacing(folder / f"{kind}.jsonl")) for kind in KINDS}
-        with whole.enter_context(replacing(left_out)).open("wb") as names:
+        with whole.enter_context(replacing(left_out)).open("wb") as names, ExitStack() as opened:
+            files = {kind: opened.enter_context(path.open("wb", _BUFFER)) for kind, path in paths.items()}
             undelivered = Undelivered(catalogue.name, names)
             catalogue.name_what_is_lacking(undelivered, report)
-            for kind, path in paths.items():
-                count = 0
-                with path.open("wb", _BUFFER) as file:
-                    for record in catalogue.records(kind, undelivered):
-                        file.write(record.body + b"\n")
-                        count += 1
-                report.counts[kind] = count
+            report.counts.update(dict.fromkeys(KINDS, 0))
+            for record in catalogue.records(undelivered):
+                files[record.kind].write(record.body + b"\n")
+                report.counts[record.kind] += 1
     if not undelivered.causes:
         left_out.unlink()
     undelivered.conclude(report, "not exported", left_out)

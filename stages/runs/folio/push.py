@@ -84,7 +84,7 @@ def _deliver(
                     _step(
                         run,
                         kind,
-                        partial(pushing.records, kind, catalogue.records(kind, undelivered), bar.update),
+                        partial(pushing.records, kind, catalogue.records(undelivered, kind), bar.update),
                     )
         finally:
             verb = "not delivered" if options.apply else "would not be delivered"
