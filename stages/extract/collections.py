@@ -24,10 +24,12 @@ class Harvester(Protocol):
 
 
 def harvest_collections(session: Session, services: Services, selection: Selection) -> Report:
-    report, chosen = Report(), shelves(session, selection)
+    chosen = shelves(session, selection)
+    reports = {shelf.source: Report() for shelf in chosen}  # one each, since threads would lose updates
 
     def harvest(shelf: Shelf[Collection]) -> None:
         harvester: Harvester = source_module("extract", shelf.source)
+        report = reports[shelf.source]
         try:
             harvester.harvest(shelf, services.of_collection(shelf), report, force=selection.force)
         except (RequestError, SourceStoppedError, GleaneryError) as error:
@@ -43,4 +45,7 @@ def harvest_collections(session: Session, services: Services, selection: Selecti
             report.failure(f"harvest:{shelf.name}", message)
 
     services.shift.side_by_side(harvest, chosen, min(len(chosen), 16))
-    return report
+    whole = Report()
+    for report in reports.values():
+        whole.add(report)
+    return whole
