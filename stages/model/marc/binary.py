@@ -11,7 +11,7 @@ from stages.model.unicode import normal
 
 Field = tuple[str, str, str | list[tuple[str, str]]]
 
-_DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})+\x1e")
+_DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})++\x1e")
 _TAGS = re.compile(r"(...).{9}").findall
 _PLACES = re.compile(rb"...(.{9})").findall
 _SUBFIELDS = re.compile("\x1f([^\x1f])([^\x1f]*)").findall

@@ -34,7 +34,9 @@ class Archive:
         self._ledger = ledger
         self.tiers = open_tiers(workspace, ledger.db)
 
-    def add_pack(self, answers: Iterable[tuple[Answer, Facts]], level: int | None = None) -> None:
+    def add_pack(
+        self, answers: Iterable[tuple[Answer, Facts]], level: int | None = None, a_frame: int | None = None
+    ) -> None:
         """Answers that the index has in the working tier are from then on read from the pack."""
         self.tiers.require_archive()
         waiting = iter(answers)
@@ -47,7 +49,7 @@ class Archive:
         make_folder(self.tiers.archive)
         (self.tiers.archive / ARCHIVE_MARKER).touch()
         name = f"{clock.now()[:10]}-{len(self.tiers.packs) + 1:05}-{secrets.token_hex(4)}{PACK_SUFFIX}"
-        write_pack(self.tiers.archive / name, chain([first], waiting), level)
+        write_pack(self.tiers.archive / name, chain([first], waiting), level, a_frame)
         self._take_in(name, read_index(self.tiers.archive / name))
 
     def _take_in(self, name: str, frames: Iterable[Frame]) -> None:

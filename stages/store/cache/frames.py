@@ -19,7 +19,6 @@ FRAME_BYTES = 4 * 2**20
 FRAME_RECORDS = 4000
 _MOST_FRAME_BYTES = 512 * 2**20
 LEVEL = 12
-QUICK_LEVEL = 3  # for what is cached again in every cycle of a migration
 
 # A skippable frame's magic number and length, then our own mark.
 _MARK = struct.pack("<II4s", 0x184D2A50, 32, b"GLNY")

@@ -19,13 +19,16 @@ from stages.store.files import replacing
 _THREADS = min(4, os.cpu_count() or 1)  # zstd lets go of the interpreter while it compresses
 
 
-def write_pack(path: Path, answers: Iterable[tuple[Answer, Facts]], level: int | None = None) -> None:
+def write_pack(
+    path: Path, answers: Iterable[tuple[Answer, Facts]], level: int | None = None, a_frame: int | None = None
+) -> None:
     """The pack takes its name only once it is durable and has been read back."""
     digests = {}
     compress = functools.partial(_compress, level)
+    batches = _batches(answers, a_frame or frames.FRAME_RECORDS)
     with replacing(path) as partial, writing_index(path, level) as add_to_index:
         with partial.open("wb") as file, ThreadPoolExecutor(_THREADS) as pool:
-            for frame, digest, records in in_order(pool, compress, _batches(answers), _THREADS):
+            for frame, digest, records in in_order(pool, compress, batches, _THREADS):
                 digests[file.tell()] = digest
                 add_to_index(Frame(file.tell(), records))
                 file.write(frame)
@@ -41,12 +44,12 @@ def write_pack(path: Path, answers: Iterable[tuple[Answer, Facts]], level: int |
             )
 
 
-def _batches(answers: Iterable[tuple[Answer, Facts]]) -> Iterator[tuple[bytes, list[Indexed]]]:
+def _batches(answers: Iterable[tuple[Answer, Facts]], most: int) -> Iterator[tuple[bytes, list[Indexed]]]:
     lines, records = bytearray(), []
     for answer, facts in answers:
         lines += seal(answer)
         records.append(Indexed(answer.source, answer.fetched, facts))
-        if len(lines) >= frames.FRAME_BYTES or len(records) >= frames.FRAME_RECORDS:
+        if len(lines) >= frames.FRAME_BYTES or len(records) >= most:
             yield bytes(lines), records
             lines, records = bytearray(), []
     if records:

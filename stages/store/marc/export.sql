@@ -50,22 +50,25 @@ select exists (select 1 from files cross join parts using (n) where role = 'file
 -- name: group
 create index if not exists parts_by_bib on parts (bib);
 drop table if exists owners;
-create table owners (id text primary key, mark text, latest text) without rowid;
+-- In the order of their records, so that a load finds the copies of neighbours in one frame.
+create table owners (id text, mark text, latest text);
 insert into owners
 select id,
-    (select mark from ledger.answers where key = id || :copies and source = :source and is_current),
+    (select a.mark from ledger.answers as a where key = id || :copies and source = :source and is_current),
     (select max(fetched) from ledger.answers where key = id || :copies and source = :source)
 from (
     select bib as id from parts
     union select subject from ledger.answers indexed by answers_by_subject where subject is not null and source = :source
-) where exists (select 1 from ledger.listed where key = id and unit = :source and is_present);
+) left join firsts using (id)
+where exists (select 1 from ledger.listed where key = id and unit = :source and is_present)
+order by n, at, id;
 
 -- name: copies
 -- What is held of a record's copies stands while any of them may be unreadable.
 select o.id, mark, latest, kind, columns, body
 from owners as o left join parts as p on p.bib = o.id left join files using (n)
 where mark is null or not (:in_doubt or o.id in (select bib from faults where kind = 'corrupt record'))
-order by o.id, rank, at
+order by o.rowid, rank, at
 
 -- name: faults
 select kind, iif(id = '', bib, id), detail, name, at from faults join files using (n)

@@ -12,7 +12,6 @@ from stages.model.problems import Report
 from stages.store import alerts, clock, sql
 from stages.store.cache.archive import PACK_RECORDS
 from stages.store.cache.envelope import Answer
-from stages.store.cache.frames import QUICK_LEVEL
 from stages.store.collection_settings import Marc
 from stages.store.entries import Listed
 from stages.store.marc import export
@@ -22,6 +21,9 @@ from stages.store.marc.scan import SQL
 from stages.store.shelf import Shelf
 
 _LEAST_FOR_A_PACK = 500
+# These packs are written and read in every cycle of a migration, and a load takes 500 records at a time.
+_PACK_LEVEL = 3
+_RECORDS_A_FRAME = 500
 _IDS_AT_ONCE = 20_000
 _FEW = 10  # so many may always go, whatever share of a small catalogue they are
 
@@ -146,7 +148,8 @@ class _Intake:
                         (Answer(source, key, _after(latest, now), body), facts_of(key, mark))
                         for key, body, mark, latest in pack
                     ),
-                    QUICK_LEVEL,
+                    _PACK_LEVEL,
+                    _RECORDS_A_FRAME,
                 )
                 kept += session.ledger.value("select records from packs order by id desc")
         return kept
