@@ -1,9 +1,12 @@
 """ISO 2709. Sliced here, because pymarc's reader alone would take the time that a whole cycle has."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
+from operator import itemgetter
+from struct import Struct
 
 from stages.model.marc import marc8
 from stages.model.record import RejectedError
@@ -11,9 +14,7 @@ from stages.model.unicode import normal
 
 Field = tuple[str, str, str | list[tuple[str, str]]]
 
-_DIRECTORY = re.compile(rb"(?:[0-9A-Za-z]{3}[0-9]{9})++\x1e")
 _TAGS = re.compile(r"(...).{9}").findall
-_PLACES = re.compile(rb"...(.{9})").findall
 _SUBFIELDS = re.compile("\x1f([^\x1f])([^\x1f]*)").findall
 _nfc = partial(normal, "NFC")
 
@@ -25,14 +26,28 @@ def slices(body: bytes) -> tuple[list[str], list[bytes]]:
     if int(body[:5]) != len(body):
         raise RejectedError(f"its leader says {int(body[:5]):,} bytes, and it has {len(body):,}")
     base = int(body[12:17])
-    if body[-1] != 0x1D or not _DIRECTORY.fullmatch(body, 24, base):
-        raise RejectedError("its directory is damaged" if body[-1] == 0x1D else "it has no record terminator")
+    if body[-1] != 0x1D:
+        raise RejectedError("it has no record terminator")
     fields = body[base:].split(b"\x1e")[:-1]
-    places = list(map(int, _PLACES(body, 24, base)))
+    directory = body[24 : base - 1]
+    if not (body[base - 1 : base] == b"\x1e" and directory.isalnum() and len(directory) % 12 == 0):
+        raise RejectedError("its directory is damaged")
+    tags, places = _cutters(len(directory) // 12)
     lengths = [len(field) + 1 for field in fields]
-    if places != [n * 100_000 + at for n, at in zip(lengths, accumulate(lengths, initial=0), strict=False)]:
-        fields = [_field_at(body, base + place % 100_000, place // 100_000) for place in places]
-    return _TAGS(body[24:base].decode()), fields
+    try:
+        stated = list(map(int, places(directory)))
+    except ValueError:
+        raise RejectedError("its directory is damaged") from None
+    if stated != [n * 100_000 + at for n, at in zip(lengths, accumulate(lengths, initial=0), strict=False)]:
+        fields = [_field_at(body, base + place % 100_000, place // 100_000) for place in stated]
+    return list(tags(directory.decode())[:-1]), fields
+
+
+@lru_cache(maxsize=256)
+def _cutters(entries: int) -> tuple[Callable[[str], tuple[str, ...]], Callable[[bytes], tuple[bytes, ...]]]:
+    """What cuts a directory's tags out, and then a blank; and what cuts out its lengths with their offsets."""
+    tags = itemgetter(*[slice(at, at + 3) for at in range(0, 12 * entries + 1, 12)])
+    return tags, Struct("3x9s" * entries).unpack
 
 
 def _field_at(body: bytes, start: int, length: int) -> bytes:
