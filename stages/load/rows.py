@@ -121,7 +121,7 @@ class Rows:
 
     def pack(self) -> bytes:
         with closing(sqlite3.connect(":memory:")) as db:
-            db.executescript(schema("rows"))
+            db.executescript("pragma journal_mode = off;" + schema("rows"))
             for table, rows in self._rows.items():
                 if rows:
                     db.executemany(

@@ -12,6 +12,11 @@ import msgspec
 
 from stages.model.errors import NewerFormatError
 
+# Before binding any of these, sqlite3 searches for an adapter, at twice the cost of finding one.
+sqlite3.register_adapter(type(None), dict[None, None]().get)
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(bytes, bytes)
+
 
 def uri(path: Path, *, read_only: bool = False) -> str:
     return path.resolve().as_uri() + ("?mode=ro" if read_only else "")
