@@ -160,3 +160,8 @@ def test_an_impossible_year_is_dropped_and_reported():
     record = read(publication_year=9999, publication_date="9999-01-01")
 
     assert record.date is None and "9999" in record.notes[0]
+
+
+@pytest.mark.parametrize(("stated", "doi"), [("4:1%3C17::A%3E3", "4:1<17::a>3"), ("a%41", "a%41")])
+def test_only_encoded_brackets_are_decoded_in_a_doi(stated, doi):
+    assert read(doi=f"https://doi.org/10.5555/{stated}").doi == f"10.5555/{doi}"

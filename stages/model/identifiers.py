@@ -14,6 +14,7 @@ NO_ISSN = "0000-0000"
 
 _DOI = re.compile(r"10\.[0-9][0-9.]*/.+", re.DOTALL)
 _DOI_LABEL = re.compile(r"((?:https?://)?(?:dx\.|www\.)?doi\.org/)|(?:info:)?doi[:/]\s*")
+_ESCAPED_BRACKETS = re.compile(r"%3c[^%]*+(?:%3a[^%]*+)*+%3e")
 _ORCID = re.compile(r"(?<![0-9])([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?$")
 _ISBN13 = re.compile(r"97[89][0-9]{10}")
 _OPENALEX = re.compile(r"(?:(?:https?://)?(?:api\.)?openalex\.org/(?:[a-z]+/)?)?([a-z][0-9]+)")
@@ -35,6 +36,11 @@ def parse_doi(text: str) -> str | None:
         if label[1]:  # only a URL is percent-encoded
             doi = unquote(doi).lower()
     return doi if _DOI.fullmatch(doi) else None
+
+
+def decode_brackets(doi: str) -> str:
+    """A DOI may hold a percent sign, but `%3c...%3e` is one with `<...>` that was copied from an address."""
+    return unquote(doi).lower() if "%" in doi and _ESCAPED_BRACKETS.search(doi) else doi
 
 
 @lru_cache(maxsize=65536)

@@ -6,8 +6,14 @@ import msgspec
 
 from stages.model import jsonbytes
 from stages.model.facts import Entity, Facts, Source, text_or_none, texts
-from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
+from stages.model.identifiers import decode_brackets, parse_doi, parse_issn, parse_openalex
 from stages.model.targets import search_key
+
+
+def doi_of(stated: str) -> str | None:
+    """OpenAlex puts the resolver in front, and itself encodes nothing."""
+    doi = parse_doi(stated.removeprefix("https://doi.org/"))
+    return doi and decode_brackets(doi)
 
 
 class Brief(msgspec.Struct, gc=False):
@@ -25,8 +31,7 @@ class Brief(msgspec.Struct, gc=False):
 
     @property
     def own_doi(self) -> str | None:
-        # OpenAlex puts the resolver in front and encodes nothing.
-        return parse_doi(self.doi.removeprefix("https://doi.org/")) if isinstance(self.doi, str) else None
+        return doi_of(self.doi) if isinstance(self.doi, str) else None
 
     @property
     def issns(self) -> set[str]:

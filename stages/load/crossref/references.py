@@ -1,18 +1,14 @@
 """The reference list of a Crossref work. Most of a record's bytes are here, so this is the hot path."""
 
-import re
-from urllib.parse import unquote
-
 from msgspec import Struct
 
 from stages.load.crossref.shape import Reference
 from stages.load.reading import as_json
-from stages.model.identifiers import parse_doi, parse_isbn
+from stages.model.identifiers import decode_brackets, parse_doi, parse_isbn
 from stages.model.text import clean, clean_name
 
 # Reference lists are half of the database, and whole words for keys were a sixth of them.
 _KEYS = {"text": "x", "isbn": "n"}
-_ESCAPED_BRACKETS = re.compile(r"%3c[^%]*+(?:%3a[^%]*+)*+%3e")
 
 
 class _Entry(Struct, gc=False, omit_defaults=True, rename=lambda name: _KEYS.get(name, name[0])):
@@ -71,8 +67,7 @@ def _clean(entry: _Entry) -> None:
 
 def _unescaped(doi: str) -> str:
     """Publishers paste DOIs that hold `<` and `>` from web pages and addresses, escapes and all."""
-    if _ESCAPED_BRACKETS.search(doi):
-        return unquote(doi).lower()
+    doi = decode_brackets(doi)
     for escape, character in (("&amp;", "&"), ("&#160;", ""), ("&lt;", "<"), ("&gt;", ">")):
         doi = doi.replace(escape, character)
     return doi

@@ -10,7 +10,8 @@ from stages.load.openalex import shape
 from stages.load.openalex.people import contributors
 from stages.load.reading import Funder, Licence, as_json, checked, decode, dropped
 from stages.model.dates import from_parts, unpadded_date
-from stages.model.identifiers import parse_doi, parse_issn, parse_openalex
+from stages.model.identifiers import parse_issn, parse_openalex
+from stages.model.openalex import doi_of
 from stages.model.record import CROSSREF_TYPES, Record, RejectedError, Topic
 from stages.model.text import clean, clean_abstract, clean_label, clean_name
 
@@ -85,7 +86,7 @@ def read(body: bytes, related: Mapping[str, bytes] | None = None) -> Record:
 
 def _doi(work: shape.Work, notes: list[str]) -> str | None:
     doi, stated = None, work.doi or (work.ids and work.ids.doi)
-    if stated and not (doi := parse_doi(stated.removeprefix("https://doi.org/"))):
+    if stated and not (doi := doi_of(stated)):
         notes.append(dropped("DOI", stated))
     return doi
 
