@@ -146,6 +146,18 @@ def test_a_work_changed_while_a_listing_was_interrupted_is_not_left_stale(worksp
     assert workspace.query("select title from publications where doi = ?", doi) == [("Revised",)]
 
 
+def test_a_work_that_left_overnight_stands_in_for_none_in_a_resumed_listing(workspace, crossref, fen, clock):
+    crossref.outage(kind="listing", skip=3)
+    workspace.run("daily")
+    crossref.heal()
+    clock.advance(days=1)
+    crossref.alias(*sorted(held(workspace))[:2])
+    fen.add_works(1)
+    fen.end_listings_after(22)
+
+    assert workspace.run("daily").exit_code == 3
+
+
 def test_a_cut_change_window_does_not_move_the_watermark(
     workspace, crossref, fen, clock, sandbox, make_workspace
 ):

@@ -121,3 +121,19 @@ def test_a_journal_that_openalex_holds_as_two_is_listed_from_both(workspace, ope
         *halves[1].ids,
     }
     assert workspace.query("SELECT DISTINCT scope, status FROM coverage") == [(ISSN, "complete")]
+
+
+def test_an_openalex_listing_that_was_resumed_overnight_is_unprovable_until_read_again(
+    workspace, openalex, clock
+):
+    openalex.journal(ISSN, works=101, without_doi=101)
+    workspace.journals(ISSN)
+    openalex.outage(when="primary_location", skip=1)
+    assert workspace.run("daily").exit_code == 3
+    openalex.heal()
+    clock.advance(days=1)
+
+    daily(workspace)
+    assert statuses(workspace) == {"unprovable"}
+    daily(workspace)
+    assert statuses(workspace) == {"complete"}

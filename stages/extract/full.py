@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from stages.extract.walk import Listing
 from stages.model.listing import Page, State, Tally, Window, share_out
-from stages.model.moments import add_days, days_between
+from stages.model.moments import add_days, day_of, days_between
 from stages.remote.errors import RequestError
 from stages.store import clock
 from stages.store.entries import Proof
@@ -24,6 +24,7 @@ class FullListing:
         self._is_first = not listing.known_count()
         self._seen: dict[str, tuple[int | None, str]] = {}  # key: its year and day of first deposit
         self._by_year: dict[int, int] = {}
+        self._is_counted = False
 
     def run(self) -> Proof:
         tally = self._resume() or self._walk()
@@ -38,14 +39,26 @@ class FullListing:
     def _resume(self) -> Tally | None:
         """Go on with a first listing that was interrupted: the ledger holds exactly what it saw."""
         earlier = self._earlier
-        if earlier and earlier.cursor and earlier.walked:
-            tally = Tally([earlier.promised], self._listing.known_keys(), earlier.walked)
-            self._is_first = True
-            with suppress(RequestError):
-                if self._listing.walk_on(Window(), earlier.cursor, tally, self._save_place).is_whole:
-                    return tally
-            self._is_first = False
+        if not (earlier and earlier.cursor and earlier.walked):
+            return None
+        is_overnight = day_of(earlier.at) != day_of(clock.now())
+        has_feed = self._listing.lister.has_change_feed
+        if is_overnight and has_feed and self._has_lost_works(earlier):
+            return None
+        tally = Tally([earlier.promised], self._listing.known_keys(), earlier.walked)
+        self._is_first = True
+        with suppress(RequestError):
+            if self._listing.walk_on(Window(), earlier.cursor, tally, self._save_place).is_whole:
+                self._is_counted = is_overnight and not has_feed
+                return tally
+        self._is_first = False
         return None
+
+    def _has_lost_works(self, earlier: Proof) -> bool:
+        """One that has left would stand in for one never seen, and new ones can hide its going in the total."""
+        lister, units = self._listing.lister, self._listing.units
+        new = lister.count(units, Window(created=(day_of(earlier.at), add_days(clock.now(), 365))))
+        return bool(new) and lister.count(units, Window()) < earlier.promised + new
 
     def _walk(self) -> Tally:
         for _ in range(_WALKS):
@@ -126,7 +139,16 @@ class FullListing:
             empty_days = 0 if total else 1
             if earlier and earlier.empty_days and not total:
                 empty_days = earlier.empty_days + bool(days_between(earlier.at, now))
-            return Proof("", State.WHOLE, now, through=day, walked=day, promised=total, empty_days=empty_days)
+            return Proof(
+                "",
+                State.WHOLE,
+                now,
+                through=day,
+                walked=day,
+                promised=total,
+                empty_days=empty_days,
+                is_counted=self._is_counted,
+            )
         shortfall = max(0, total - self._listing.known_count())
         gaps = share_out(shortfall, self._short_by_year())
         state = State.SHORT if shortfall else State.UNPROVEN
