@@ -2,6 +2,7 @@ import shutil
 from datetime import timedelta
 
 import pytest
+import zstandard
 
 from stages.sandbox.primo import KEY
 from stages.sandbox.wire import Reply, json_reply
@@ -248,3 +249,16 @@ def test_any_answer_resets_the_count_of_refusals(view, primo):
     for number in (32, 33, 35, 36):
         primo.fail(403, when=ids[number])
     assert "It has 35 of 39 records" in view.daily(3)
+
+
+def test_a_damaged_record_that_has_since_left_primo_is_gone_not_missing(view, primo, known, clock):
+    primo.remove(known[:1])
+    for path in (view.workspace.path / "cache" / "working").rglob("*.zst"):
+        if f'"key":"{known[0]}"'.encode() in zstandard.decompress(path.read_bytes()):
+            path.write_bytes(b"damaged")
+    assert view.workspace.run("verify").exit_code == 3
+    clock.advance(days=1)
+
+    view.daily()
+
+    assert list(view.titles("gone")) == known[:1]

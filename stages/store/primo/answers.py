@@ -54,3 +54,8 @@ def answers_of(shelf: PrimoShelf, current: Round) -> Answers:
     return Answers(
         set(known), found, sorted(denied), [key for key in left if key not in denied], in_file is None
     )
+
+
+def lost_and_denied(shelf: PrimoShelf) -> list[str]:
+    """Records whose cached copy was damaged, and that Primo denied when asked for them again."""
+    return [key for (key,) in shelf.session.ledger.rows(SQL["lost_and_denied"], shelf.source)]
