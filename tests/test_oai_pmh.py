@@ -302,3 +302,13 @@ def test_entities_are_never_resolved(workspace, oai):
     assert "declares XML entities" in daily(workspace, 3)
     assert all("verb" in request.params for request in oai.log.requests())
     assert not workspace.cached()
+
+
+def test_a_clock_that_was_set_back_hides_no_change(workspace, oai, keys, clock):
+    daily(workspace)
+    oai.change(keys[0], title="Revised")
+    clock.advance(days=-40)
+
+    daily(workspace)
+
+    assert workspace.count("collection_records", "title = 'Revised'") == 1

@@ -22,3 +22,7 @@ def days_between(earlier: str, later: str) -> int:
 
 def add_days(at: str, days: int) -> str:
     return (date.fromisoformat(day_of(at)) + timedelta(days)).isoformat()
+
+
+def just_after(at: str) -> str:
+    return moment(seconds_of(at) + 0.0015)

@@ -61,12 +61,15 @@ class Shelf(Generic[C]):
         among = f"{query} and key in (select value from json_each(?))"
         return dict(self.session.ledger.rows(among, self.unit, json_list(ids)))
 
-    def add(self, marks: Mapping[str, str]) -> int:
-        """Call this after the records are cached. Returns how many are new or have a new mark."""
-        known, now = self.present(marks), clock.now()
+    def add(self, marks: Mapping[str, str], times: Mapping[str, str] | None = None) -> int:
+        """Call this after the records are cached. Returns how many are new or have a new mark.
+
+        A record is listed now, or at its time in `times`.
+        """
+        known, now, times = self.present(marks), clock.now(), times or {}
         changed = [key for key, mark in marks.items() if known.get(key) != mark]
         self.session.ledger.record(
-            Listed(self.source, self.unit, key, None, marks[key], now) for key in changed
+            Listed(self.source, self.unit, key, None, marks[key], times.get(key, now)) for key in changed
         )
         return len(changed)
 

@@ -1,11 +1,12 @@
 """Follows one chain of pages to its end, keeping each page before its token."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from stages.model.limits import MOST_LISTED
+from stages.model.moments import just_after
 from stages.model.oai_pmh.listing import Cursor, Mark, Tally
 from stages.model.oai_pmh.pages import RECORDS, Page
 from stages.model.oai_pmh.records import DELETED, Header, id_of
@@ -125,8 +126,18 @@ class Chains:
             or not (cursor.since or header.id in seen)
         ]
         own = (cursor.began, self.repository, shelf.settings.set or "")
-        shelf.add({each.id: str(Mark(each.stamp, *own)) for each in winners if not each.is_deleted})
+        marks = {each.id: str(Mark(each.stamp, *own)) for each in winners if not each.is_deleted}
+        shelf.add(marks, None if cursor.verb == RECORDS else self._after_answers(marks))
         self._counts[f"gone from {shelf.name}"] += shelf.mark_gone(
             each.id for each in winners if each.is_deleted
         )
         seen.update(newest)
+
+    def _after_answers(self, keys: Iterable[str]) -> dict[str, str]:
+        """Under a clock that was set back, an old answer would seem to have come since this listing."""
+        now, standings = clock.now(), self._shelf.session.ledger.standings(self._shelf.source, keys)
+        return {
+            key: just_after(own.answered)
+            for key, own in standings.items()
+            if own.answered and own.answered > now
+        }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from stages.model.facts import Facts
-from stages.model.moments import moment, seconds_of
+from stages.model.moments import just_after
 from stages.model.problems import some_of
 from stages.model.sources import describe, same_but_for_volatile
 from stages.store import clock, sql
@@ -94,7 +94,7 @@ class Cache:
             elif same_but_for_volatile(source, old, body):
                 return None
         # Later than every other version, even if the clock has been set back.
-        return max(now, moment(seconds_of(versions[-1][4]) + 0.0015))
+        return max(now, just_after(versions[-1][4]))
 
     def lose(self, damaged: Damage) -> None:
         """Stop counting on damaged answers, and have them fetched again. In a pack, the whole frame goes."""

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from stages.model.marc import COPIES, facts_of, mark_of
-from stages.model.moments import moment, seconds_of
+from stages.model.moments import just_after
 from stages.model.problems import Report
 from stages.store import alerts, clock, sql
 from stages.store.cache.archive import PACK_RECORDS
@@ -157,4 +157,4 @@ class _Intake:
 
 def _after(latest: str | None, now: str) -> str:
     """Later than every other version, even if the clock has been set back."""
-    return now if not latest or latest < now else moment(seconds_of(latest) + 0.0015)
+    return now if not latest or latest < now else just_after(latest)
