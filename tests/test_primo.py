@@ -262,3 +262,15 @@ def test_a_damaged_record_that_has_since_left_primo_is_gone_not_missing(view, pr
     view.daily()
 
     assert list(view.titles("gone")) == known[:1]
+
+
+def test_a_round_left_open_under_a_clock_that_was_ahead_hides_no_new_record(view, primo, known, clock):
+    clock.advance(days=3)
+    primo.fail(429, retry_after=86400, when="newrecords")
+    view.daily(3)
+    clock.advance(days=-2)
+    new = primo.add("New")
+
+    view.daily()
+
+    assert new in view.titles()

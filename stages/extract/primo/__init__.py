@@ -49,7 +49,7 @@ class _Harvest:
         if is_listed_now and current.is_proven:
             # A listing that was resumed says nothing of what came after it began.
             listed = clock.now() if fits else progress.listing_began or current.began
-            current.discovered = day_of(listed)
+            current.discovered = day_of(self._service.client.at_source(listed))
         else:
             self._discover(current)
         current.is_ready = True
@@ -59,9 +59,11 @@ class _Harvest:
     def _open_round(self, total: int, must_refresh: bool, fits: bool) -> Round:
         progress, now = self._progress, clock.now()
         current = progress.round
-        if must_refresh or fits or (current and current.is_refresh and current.began > now):
+        if current and current.began > now:  # by a wrong clock: no answer would count as its own
+            must_refresh, current = must_refresh or current.is_refresh, None
+        if must_refresh or fits:
             # A view that fits is read afresh, unless lookups that it called for are still under way.
-            if must_refresh or not current or not current.is_refresh or current.began > now:
+            if must_refresh or not current or not current.is_refresh:
                 current, progress.listing_began = Round(now, is_refresh=True), now
         elif not current:
             is_listed = not gate.is_short(self._shelf, progress)
@@ -85,7 +87,8 @@ class _Harvest:
             self._fail("listing", f"part of the view could not be listed ({slicer.errors[0]})")
 
     def _discover(self, current: Round) -> None:
-        last, today = current.discovered or self._progress.discovered, day_of(clock.now())
+        last = current.discovered or self._progress.discovered
+        today = day_of(self._service.client.at_source(clock.now()))
         days = days_between(last, today) if last else None
         if days and days > LONGEST_WINDOW_DAYS:
             current.is_proven = False
