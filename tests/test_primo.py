@@ -274,3 +274,14 @@ def test_a_round_left_open_under_a_clock_that_was_ahead_hides_no_new_record(view
     view.daily()
 
     assert new in view.titles()
+
+
+def test_records_of_a_pack_that_was_lost_with_the_ledger_are_fetched_again(view, primo, known):
+    assert view.workspace.run("archive").exit_code == 0
+    for path in (view.workspace.path / "cache" / "archive").glob("2*"):
+        path.unlink()
+    shutil.rmtree(view.workspace.path / "state")
+
+    view.workspace.run("daily")
+
+    assert set(view.titles()) == set(known)

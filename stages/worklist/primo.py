@@ -1,8 +1,8 @@
-"""The known ids of a Primo view that the open round has no answer for."""
+"""The known ids of a Primo view that the open round has no answer for, or whose answer was lost."""
 
 from collections.abc import Iterator
 
-from stages.store.primo.answers import answers_of
+from stages.store.primo.answers import answers_of, uncached
 from stages.store.primo.progress import PrimoShelf, read_progress
 from stages.store.worklists import Wanted
 
@@ -12,6 +12,7 @@ _IDS_A_QUERY = 5000
 def wanted(shelf: PrimoShelf) -> Iterator[Wanted]:
     current = read_progress(shelf).round
     waiting = answers_of(shelf, current).waiting if current and current.is_listed else []
+    waiting = list(dict.fromkeys([*waiting, *uncached(shelf, denied=False)]))
     for start in range(0, len(waiting), _IDS_A_QUERY):
         part = waiting[start : start + _IDS_A_QUERY]
         for key, standing in shelf.session.ledger.standings(shelf.source, part).items():

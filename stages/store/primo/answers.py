@@ -56,6 +56,10 @@ def answers_of(shelf: PrimoShelf, current: Round) -> Answers:
     )
 
 
-def lost_and_denied(shelf: PrimoShelf) -> list[str]:
-    """Records whose cached copy was damaged, and that Primo denied when asked for them again."""
-    return [key for (key,) in shelf.session.ledger.rows(SQL["lost_and_denied"], shelf.source)]
+def uncached(shelf: PrimoShelf, *, denied: bool) -> list[str]:
+    """Published records whose cached copy was lost: those that Primo has since denied, or the others."""
+    return [
+        key
+        for key, is_denied in shelf.session.ledger.rows(SQL["uncached"], shelf.unit)
+        if is_denied == denied
+    ]

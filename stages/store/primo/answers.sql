@@ -12,6 +12,7 @@ where source = ?1 and at >= ?2
 select value from json_each(?2) as asked
 where not exists (select 1 from listed where listed.key = asked.value and unit = ?1)
 
--- name: lost_and_denied
-select distinct l.key from losses as l cross join misses as m using (key, source)
-where l.source = ?1 and m.at >= l.at and not exists (select 1 from answers where key = l.key and source = ?1)
+-- name: uncached
+select key, exists (select 1 from misses as m where m.key = l.key and m.source = l.source and m.at >= l.at)
+from listed as l
+where unit = ? and is_present and not exists (select 1 from answers where key = l.key and source = l.source)

@@ -1,7 +1,7 @@
 """Publishes a round once it passes its checks, and says how the collection stands."""
 
 from stages.model.problems import Report, some_of
-from stages.store.primo.answers import Answers, answers_of, lost_and_denied
+from stages.store.primo.answers import Answers, answers_of, uncached
 from stages.store.primo.progress import PrimoShelf, Progress, Round, read_progress, save_progress
 from stages.store.shelf import PIN
 
@@ -13,7 +13,7 @@ def conclude(shelf: PrimoShelf, report: Report, *, is_last_word: bool) -> None:
     """Without `is_last_word`, lookups that are waiting are no problem: `fetch` has yet to try them."""
     progress = read_progress(shelf)
     # Nothing is left of these to protect, and until the next refresh they would count as missing.
-    if gone := shelf.mark_gone(shelf.present(lost_and_denied(shelf))):
+    if gone := shelf.mark_gone(uncached(shelf, denied=True)):
         report.counts[f"gone from {shelf.name}"] += gone
         report.has_changed = True
     if current := progress.round:
