@@ -7,7 +7,7 @@ from stages.model.money import CREDITS_A_DOLLAR
 
 CROSSREF_PAGE, CROSSREF_BATCH, OPENALEX_PAGE, ISBN_BATCH = 1000, 50, 100, 25
 # Bytes a record, measured on recorded works. One from OpenAlex alone takes both database figures.
-CROSSREF_BYTES = {"archive": 810, "database": 4800, "ledger": 470}
+CROSSREF_BYTES = {"archive": 810, "database": 4800, "ledger": 510}
 OPENALEX_BYTES = {"archive": 2300, "database": 3100, "ledger": 350}
 
 
