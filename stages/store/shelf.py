@@ -61,6 +61,10 @@ class Shelf(Generic[C]):
         among = f"{query} and key in (select value from json_each(?))"
         return dict(self.session.ledger.rows(among, self.unit, json_list(ids)))
 
+    def count_present(self) -> int:
+        query = "select count(*) from listed where unit = ? and is_present"
+        return int(self.session.ledger.value(query, self.unit))
+
     def add(self, marks: Mapping[str, str], times: Mapping[str, str] | None = None) -> int:
         """Call this after the records are cached. Returns how many are new or have a new mark.
 

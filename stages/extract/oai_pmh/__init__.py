@@ -161,8 +161,7 @@ class _Harvest:
         if cursor and cursor.since is None and not progress.has_ended:
             total = cursor.promised
         elif progress.gap:
-            query = "select count(*) from listed where unit = ? and is_present"
-            total = shelf.session.ledger.value(query, shelf.unit) + progress.gap
+            total = shelf.count_present() + progress.gap
         proven = "complete" if progress.is_counted and not progress.strays else "unprovable"
         shelf.take_census(proven if progress.harvested else "incomplete", total)
         if progress.strays:

@@ -79,7 +79,7 @@ class _Intake:
     def _doubt_a_sudden_loss(self, copies: int) -> None:
         """A plain file that is cut between two records looks whole."""
         shelf, reading = self._shelf, self._reading
-        changes = {"files": (sql.value(self._db, "select count(*) from unseen"), self._held())}
+        changes = {"files": (sql.value(self._db, "select count(*) from unseen"), shelf.count_present())}
         if not self._are_copies_in_doubt():
             changes["items"] = reading.copies - copies, reading.copies
         sudden = {
@@ -93,10 +93,6 @@ class _Intake:
 
     def _are_copies_in_doubt(self) -> bool:
         return bool(self._doubted if self._reading.has_mixed_files else self._doubted - {"files"})
-
-    def _held(self) -> int:
-        query = "select count(*) from listed where unit = ? and is_present"
-        return int(self._shelf.session.ledger.value(query, self._shelf.unit))
 
     def _take_records(self) -> None:
         shelf, source = self._shelf, self._shelf.source
@@ -125,7 +121,7 @@ class _Intake:
         lacking += counts.get(Fault.NO_ID, 0) + counts.get(Fault.DUPLICATE, 0)
         is_whole = not (lacking or self._doubted or Fault.CORRUPT in counts)
         shelf.take_census(
-            "complete" if is_whole else "incomplete", self._held() + lacking if lacking else None
+            "complete" if is_whole else "incomplete", shelf.count_present() + lacking if lacking else None
         )
 
     def _ids(self, table: str) -> Iterator[list[str]]:

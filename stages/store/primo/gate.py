@@ -31,16 +31,11 @@ def conclude(shelf: PrimoShelf, report: Report, *, is_last_word: bool) -> None:
 
 
 def is_short(shelf: PrimoShelf, progress: Progress) -> bool:
-    return (_listed(progress) - _held(shelf)) * _ONE_SHORT_IN > _listed(progress)
+    return (_listed(progress) - shelf.count_present()) * _ONE_SHORT_IN > _listed(progress)
 
 
 def _listed(progress: Progress) -> int:
     return (progress.total or 0) - progress.spare_rows
-
-
-def _held(shelf: PrimoShelf) -> int:
-    query = "select count(*) from listed where unit = ? and is_present"
-    return int(shelf.session.ledger.value(query, shelf.unit))
 
 
 def _close(shelf: PrimoShelf, progress: Progress, current: Round, answers: Answers, report: Report) -> None:
@@ -85,7 +80,7 @@ def _report_waiting(shelf: PrimoShelf, progress: Progress, answers: Answers, rep
 def _judge(shelf: PrimoShelf, progress: Progress, report: Report) -> None:
     if progress.total is None:
         return
-    name, held, listed = shelf.name, _held(shelf), _listed(progress)
+    name, held, listed = shelf.name, shelf.count_present(), _listed(progress)
     holds = f"holds {held:,} of {listed:,} records"
     is_first = not progress.refreshed
     if progress.refusal:
