@@ -1,7 +1,7 @@
 """Pages through one listing, writing down each page as it comes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import msgspec
@@ -30,7 +30,8 @@ class Lister(Protocol):
     def worth_relisting(self, sizes: Sequence[int]) -> list[bool]:
         """For listings of these sizes, most urgent first: walk it again now, in place of a check?"""
 
-    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page: ...
+    def page(self, units: Sequence[str], window: Window, cursor: str | None, *, with_records: bool) -> Page:
+        """`with_records` asks for whole records too, where they cost nothing more."""
 
     def count(self, units: Sequence[str], window: Window) -> int: ...
 
@@ -63,7 +64,7 @@ class Listing:
     ) -> Tally:
         stale = 0
         while True:
-            page = self.lister.page(self.units, replace(window, with_records=self.with_records), cursor)
+            page = self.lister.page(self.units, window, cursor, with_records=self.with_records)
             if page.records:
                 self.session.keep(self.source, page.records)
             if page.total > MOST_LISTED:

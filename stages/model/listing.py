@@ -24,7 +24,6 @@ class Window:
     year: int | None = None
     created: tuple[str, str] | None = None
     changed: tuple[str, str] | None = None
-    with_records: bool = False  # too, where they cost nothing more
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ class Crossref:
     def worth_relisting(self, sizes: Sequence[int]) -> list[bool]:
         return [False] * len(sizes)  # the feed of changes and the total prove as much
 
-    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
+    def page(self, units: Sequence[str], window: Window, cursor: str | None, *, with_records: bool) -> Page:
         filters = _filters(units, window)
         message, records, day = self._list(filters, select=LISTED_FIELDS, rows=_ROWS, cursor=cursor or "*")
         items = [

@@ -103,9 +103,9 @@ class OpenAlex:
             spare -= price * verdicts[-1]
         return verdicts
 
-    def page(self, units: Sequence[str], window: Window, cursor: str | None) -> Page:
+    def page(self, units: Sequence[str], window: Window, cursor: str | None, *, with_records: bool) -> Page:
         query = {"filter": _filter(units, window), "per_page": _PER_PAGE, "sort": "publication_date"}
-        if not window.with_records:
+        if not with_records:
             query["select"] = "id,publication_year"
         # Without a key a cursor gives one page only; numbered pages reach 10,000 works.
         number = int(cursor) if cursor and cursor.isdecimal() else None if cursor or self._has_key else 1
@@ -120,7 +120,7 @@ class OpenAlex:
             if key := (work := brief_of(record)).key:
                 year = work.publication_year if isinstance(work.publication_year, int) else None
                 items.append(Item(key, frozenset(), year, "", year))
-                whole += [(key, record)] if window.with_records and not work.may_be_cut else []
+                whole += [(key, record)] if with_records and not work.may_be_cut else []
         return Page(items, listing.meta.count, following, len(records) >= _PER_PAGE, day, whole)
 
     def count(self, units: Sequence[str], window: Window) -> int:
