@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from stages.bulk.sieve import Kept
 from stages.model.facts import Facts
-from stages.model.moments import moment, seconds_of
+from stages.model.moments import just_after
 from stages.store import clock, sql
 from stages.store.cache.archive import PACK_RECORDS
 from stages.store.cache.envelope import Answer
@@ -63,7 +63,7 @@ class Intake:
         if (twin and kept.facts.stamp <= twin[0]) or self._is_outdated(kept):
             return None
         if twin:
-            return max(clock.now(), moment(seconds_of(twin[1]) + 0.0015))
+            return max(clock.now(), just_after(twin[1]))
         return self._cache.moment_if_new(kept.source, kept.facts, kept.body)
 
     def _is_outdated(self, kept: Kept) -> bool:

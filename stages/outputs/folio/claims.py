@@ -1,9 +1,11 @@
 """Finds records with an hrid, barcode or match key that an earlier one has, which FOLIO would refuse."""
 
 import sqlite3
-from unicodedata import combining, normalize
+from unicodedata import combining
 
 import msgspec
+
+from stages.model.unicode import normal
 
 
 class _Unique(msgspec.Struct, rename="camel"):
@@ -18,7 +20,7 @@ _decode = msgspec.json.Decoder(_Unique).decode
 def folded(value: str) -> str:
     """As FOLIO's unique indexes compare it: whatever its case and accents."""
     if not value.isascii():
-        value = "".join(letter for letter in normalize("NFD", value) if not combining(letter))
+        value = "".join(letter for letter in normal("NFD", value) if not combining(letter))
     return value.lower()
 
 

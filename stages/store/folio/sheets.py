@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from stages.model.errors import SettingsError
+from stages.model.unicode import normal
 from stages.store.tables import Row, read_table
 from stages.store.workspace import Workspace
 
@@ -81,7 +81,7 @@ def guarded(text: str) -> str:
 
 def unguarded(cell: str) -> str:
     """Its text, in NFC like the records that it is compared with."""
-    cell = normalize("NFC", cell)
+    cell = normal("NFC", cell)
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
 
 
