@@ -132,13 +132,13 @@ class Ledger:
             self.note_damage(name, why, is_lost=offsets[-1] >= indexed_to)
 
     def catch_up(self, without: str = "") -> None:
-        for path in manifests.list_files(self._root):
-            if path.parent.name != without:
+        indexed = self.indexed_sizes()
+        for name in manifests.list_names(self._root):
+            if name.startswith(f"{without}/"):
+                continue
+            if not indexed.get(name) or indexed[name] < os.stat(f"{self._root}/{name}").st_size:
                 with self.writing():
-                    self._index_rest(self._name(path))
-
-    def _name(self, path: Path) -> str:
-        return path.relative_to(self._root).as_posix()
+                    self._index_rest(name)
 
     def _index_rest(self, name: str) -> None:
         offset = self.value("select indexed_to from manifests where name = ?", name) or 0

@@ -32,12 +32,21 @@ class _Header(msgspec.Struct):
 
 def list_files(root: Path) -> list[Path]:
     """List the manifests in the order of writing, within each folder."""
-    return [path for folder in _FOLDERS for path in files_in(root / folder)]
+    return [root / name for name in list_names(root)]
+
+
+def list_names(root: Path) -> list[str]:
+    """List the manifests as `list_files` does, by name. Every run reads all the names, and paths are slow to make."""
+    return [name for folder in _FOLDERS for name in _names_in(root / folder)]
 
 
 def files_in(folder: Path) -> list[Path]:
-    paths = (path for path in folder.glob("*.jsonl") if is_name(_name(path)))
-    return sorted(paths, key=lambda path: place(_name(path)))
+    return [folder.parent / name for name in _names_in(folder)]
+
+
+def _names_in(folder: Path) -> list[str]:
+    names = [f"{folder.name}/{each}" for each in os.listdir(folder)] if folder.is_dir() else []
+    return sorted(filter(is_name, names), key=place)
 
 
 def _name(path: Path) -> str:

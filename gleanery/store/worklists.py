@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,19 +26,26 @@ class Wanted(NamedTuple):
     group: str = ""  # a `RecordGroup` to page through, in place of looking the record up
 
 
+_HEADER = f"{_TITLE}{VERSION}\n" + "\t".join(Wanted._fields) + "\n"
+
+
 def write(folder: Path, name: str, lines: Iterable[Wanted]) -> int:
-    count = 0
-    with (
-        replacing(folder / f"{name}.tsv") as partial,
-        partial.open("w", encoding="utf-8", newline="") as file,
-    ):
-        file.write(f"{_TITLE}{VERSION}\n")
+    """Replace a worklist, and return its length. One that stays empty, as most do, is left alone."""
+    path, rest, count = folder / f"{name}.tsv", iter(lines), 0
+    first = list(islice(rest, 1))
+    if not first and _is_empty(path):
+        return 0
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        file.write(_HEADER)
         writer = csv.writer(file, "excel-tab", lineterminator="\n")
-        writer.writerow(Wanted._fields)
-        for line in lines:
+        for line in chain(first, rest):
             writer.writerow(line)
             count += 1
     return count
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size == len(_HEADER) and path.read_bytes() == _HEADER.encode()
 
 
 def read(folder: Path, name: str) -> Iterator[Wanted]:

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import contextmanager
 from pathlib import Path
 
 import zstandard
@@ -15,6 +15,7 @@ class Disk:
         self._root = root
         self._secrets = [secret.encode() for secret in secrets]
         self._read = {}  # path: its size and time, and the answers in it
+        self._connections = None
         self.leaks = []
         self.spoiled = set()  # answers in files that the simulation damaged
         self.vanished = set()  # of those, the ones that went with a whole pack or the whole cache
@@ -98,12 +99,29 @@ class Disk:
     def lose_state(self):
         shutil.rmtree(self._root / "state", ignore_errors=True)
 
+    @contextmanager
+    def reading(self):
+        """The block's queries share connections, since each parses the schema. Nothing may write meanwhile."""
+        if self._connections is not None:
+            yield
+            return
+        self._connections = {}
+        try:
+            yield
+        finally:
+            for db in self._connections.values():
+                db.close()
+            self._connections = None
+
     def rows(self, database, *queries):
         """Read-only, so that recovering from a crash is left to the product. None before there is a schema."""
         path = self._root / "state" / f"{database}.db"
         if not path.exists():
             return None
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        with self.reading():
+            if path not in self._connections:
+                self._connections[path] = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+            db = self._connections[path]
             try:
                 if not db.execute("pragma user_version").fetchone()[0]:
                     return None

@@ -56,16 +56,17 @@ class Home:
             raise Violation("ends cleanly", f"{command[0]} ended with {ending.status}")
         require_none("ends cleanly", "the sandbox failed", world.sandbox.errors)
         after = world.holdings()
-        if command == DAILY and ending.status in (0, 3):
-            self._judge_daily(ending, before, after)
-        else:
-            if command == DAILY:
-                self.verdict = None
-                self.truth.after_stopped_daily(before, after)
-            self._note_acceptance(command, ending)
-            self.truth.hold_to(self._hear())
         cached = self.checks.cached
-        self.checks.nothing_is_lost(after)
+        with self.disk.reading():
+            if command == DAILY and ending.status in (0, 3):
+                self._judge_daily(ending, before, after)
+            else:
+                if command == DAILY:
+                    self.verdict = None
+                    self.truth.after_stopped_daily(before, after)
+                self._note_acceptance(command, ending)
+                self.truth.hold_to(self._hear())
+            self.checks.nothing_is_lost(after)
         self._payments.check(cached, self.checks.cached, not faults and not self.is_damaged)
         new = self.checks.cached.keys() - cached.keys()
         outcome.reached["searches for works"] += sum(key.startswith("search:") for _, key, _ in new)

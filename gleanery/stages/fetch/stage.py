@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -58,6 +58,7 @@ class Fetch:
         self._cited: set[str] = set()
         self.may_have_found = False  # by a search in the last pass, whose results the next worklist judges
         self._left: dict[str, int] = {}  # lines that were not reached, by source
+        self._sources_in: dict[str, set[str]] = {}  # the sources that have lines, by worklist
         self._journals: set[str] = set()
         if selection.journals:
             self._journals = {journal.key for journal in resolve_scope(session).selected(selection)}
@@ -69,6 +70,7 @@ class Fetch:
     def run(self) -> Report:
         report, answers = Report(), self.answers
         before = {drain.source: drain.counts.copy() for drain in self._drains}
+        self._sources_in = {name: {line.source for line in self._read(name)} for name in WORKLISTS}
         self._cited = acquire(self._session, lambda name: self._selected(name, self._sources))
         run_in_threads(self._deadline, self._drain, self._drains, len(self._drains))
         self.may_have_found = self.answers > answers and any(map(is_search, self._cited))
@@ -88,11 +90,13 @@ class Fetch:
             report.counts.update({f"{what} at {label}": count for what, count in new.items()})
         return report
 
-    def _selected(self, name: str, sources: Container[str]) -> Iterator[Wanted]:
+    def _read(self, name: str) -> Iterator[Wanted]:
+        if self._selection.takes_worklist(name):
+            yield from worklists.read(self._session.workspace.worklists, name)
+
+    def _selected(self, name: str, sources: set[str]) -> Iterator[Wanted]:
         selection = self._selection
-        for line in (
-            worklists.read(self._session.workspace.worklists, name) if selection.takes_worklist(name) else ()
-        ):
+        for line in self._read(name) if sources & self._sources_in[name] else ():
             if line.source in sources and selection.takes_line(
                 self._journals, line.source, line.journal, line.year
             ):
@@ -147,6 +151,8 @@ class Fetch:
     def _work_through(self, drain: Drain, names: list[str]) -> int:
         """Fetch a source's lines of these worklists, and return how many were not reached."""
         left = sum(1 for _ in self._lines(drain.source, names))
+        if not left:
+            return 0
         lock, noted = threading.Lock(), 0.0
 
         def done(count: int) -> None:
