@@ -136,7 +136,7 @@ class Ledger:
         for name in manifests.list_names(self._root):
             if name.startswith(f"{without}/"):
                 continue
-            if not indexed.get(name) or indexed[name] < os.stat(f"{self._root}/{name}").st_size:
+            if not indexed.get(name) or indexed[name] < (self._root / name).stat().st_size:
                 with self.writing():
                     self._index_rest(name)
 

@@ -36,7 +36,7 @@ def list_files(root: Path) -> list[Path]:
 
 
 def list_names(root: Path) -> list[str]:
-    """List the manifests as `list_files` does, by name. Every run reads all the names, and paths are slow to make."""
+    """List the same manifests by their names within `root`."""
     return [name for folder in _FOLDERS for name in _names_in(root / folder)]
 
 
@@ -45,7 +45,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def _names_in(folder: Path) -> list[str]:
-    names = [f"{folder.name}/{each}" for each in os.listdir(folder)] if folder.is_dir() else []
+    names = (f"{folder.name}/{path.name}" for path in folder.glob("*.jsonl"))
     return sorted(filter(is_name, names), key=place)
 
 
