@@ -209,6 +209,19 @@ def test_a_total_that_moves_ends_the_proof_and_brings_a_refresh_within_days(view
         assert len(primo.log) < 5 and view.coverage()[2] == "complete"
 
 
+def test_a_listing_that_changes_disturbed_is_finished_by_the_next_harvest(view, primo, clock):
+    ids = [primo.add(f"{letter}{n}", days_ago=365) for letter in "ab" for n in range(16)]
+    primo.before(lambda _: primo.add("a new one"), when="begins_with,a")
+    primo.before(lambda _: primo.remove(ids[:1]), when="begins_with,c")
+    view.daily()
+    assert view.coverage() == (32, 32, "unprovable")
+
+    clock.advance(days=1)
+    view.daily()
+    assert view.coverage() == (32, 32, "complete")
+    assert not view.offsets("begins_with,b")
+
+
 def test_a_view_with_no_records_is_a_shortfall(view):
     for _ in range(2):
         assert "Check vid, scope and query" in view.daily(3)

@@ -60,15 +60,14 @@ class _Harvest:
         fits = total < collection.settings.reach
         current = self._open_round(total, must_refresh, fits)
         is_listed_now = fits or not current.is_listed or checkpoint.details.has_listing_failed
-        if is_listed_now:
-            self._list(current, total)
+        is_resumed = is_listed_now and self._list(current, total)
         if is_listed_now and current.is_proven:
             # A listing that was resumed says nothing of what came after it began.
             now = self._service.client.at_source(clock.now())
             current.discovered = day_of(
                 now if fits else min(now, checkpoint.details.listing_began or current.began)
             )
-        else:
+        if is_resumed or not (is_listed_now and current.is_proven):
             self._discover(current)
         current.is_ready = True
         checkpoint.checked = None if self._has_failed else clock.now()
@@ -92,15 +91,16 @@ class _Harvest:
         self._collection.listing.stage(**checkpoint.progress)
         return current
 
-    def _list(self, current: Round, total: int) -> None:
-        checkpoint = self._checkpoint
+    def _list(self, current: Round, total: int) -> bool:
+        """List the view, and return whether slices that an earlier run had read were left out."""
+        checkpoint, is_first_try = self._checkpoint, current.is_refresh and not current.is_listed
         slicer = Slicer(self._collection, self._service, since=checkpoint.details.listing_sequence)
         sliced = slicer.list_all(total)
         self._report.counts[f"records listed in {self._collection.name}"] += len(slicer.ids)
         current.is_listed, current.is_proven = True, sliced.is_whole
-        checkpoint.details.spare_rows, checkpoint.details.has_listing_failed = (
-            sliced.spare_rows,
-            bool(slicer.errors),
+        checkpoint.details.spare_rows = sliced.spare_rows
+        checkpoint.details.has_listing_failed = bool(slicer.errors) or (
+            not sliced.is_whole and (is_first_try or slicer.has_stumbled or self._has_moved(total))
         )
         checkpoint.details.nameless = len(set(slicer.broken))
         if sliced.is_whole and total < self._collection.settings.reach:
@@ -111,6 +111,13 @@ class _Harvest:
         self._name_broken(slicer)
         if slicer.errors:
             self._fail("listing", f"part of the view could not be listed ({slicer.errors[0]})")
+        return slicer.has_skipped
+
+    def _has_moved(self, total: int) -> bool:
+        """Say whether the view's total may have changed while it was listed."""
+        with suppress(RequestError):
+            return self._service.count(self._collection.settings.query) != total
+        return True
 
     def _discover(self, current: Round) -> None:
         last = current.discovered or self._checkpoint.through

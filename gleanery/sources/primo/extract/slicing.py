@@ -40,7 +40,8 @@ class Slicer:
         self._facet = facet
         self._since = since
         self._pager = Pager(collection, service, facet)
-        self._has_skipped = False
+        self.has_skipped = False
+        self.has_stumbled = False  # a slice within reach did not add up, as when it changes between pages
         self.errors: list[str] = []
         self.broken: list[str] = []
         self.is_full_at_ceiling = False
@@ -57,7 +58,7 @@ class Slicer:
             return sliced
         # A record with two titles is in two slices, and makes up for one that is in none.
         ids = self.ids
-        if self._has_skipped and self._since:
+        if self.has_skipped and self._since:
             ids = ids | answered_since(self._collection, self._since).keys()
         return Sliced(not Tally(total - sliced.spare_rows, len(ids)).shortfall, sliced.spare_rows)
 
@@ -69,7 +70,7 @@ class Slicer:
         name = f"slice {prefix}"
         done = self._collection.listing.note(name, tuple[int, int, int]) if self._since else None
         if done and done[:2] == (self._since, total):
-            self._has_skipped = True
+            self.has_skipped = True
             return Sliced(True, done[2])
         try:
             if total < self._collection.settings.reach:
@@ -87,6 +88,7 @@ class Slicer:
         paged = self._pager.read(query, total)
         self.broken += [f"row {row:,} of `{query}`" for row in paged.broken]
         self.is_full_at_ceiling |= paged.is_full_at_ceiling
+        self.has_stumbled |= total < self._collection.settings.reach and not (paged.is_whole or paged.broken)
         self.last_total = paged.total
         return paged
 
