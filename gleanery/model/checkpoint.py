@@ -59,6 +59,7 @@ class WorksDetails(Struct, omit_defaults=True):
     off_by: int = 0  # between the total and the distinct ids, where that is no known shortfall
     has_years: bool = False  # the source's counts by year can be compared with the ledger's
     is_unconfirmed: bool = False  # the source changed during the listing, so a second one is due
+    is_by_year: bool = False  # the journal is too long to page through, so each year has a checkpoint
 
 
 WorksCheckpoint = Checkpoint[str, WorksDetails]

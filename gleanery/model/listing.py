@@ -23,7 +23,7 @@ class Window:
     year: int | None = None
     created: tuple[str, str] | None = None
     changed: tuple[str, str] | None = None
-    # Only a scope's listings are cut in these ways.
+    # Only listings that are kept year by year are cut in these ways.
     from_year: int | None = None
     is_undated: bool = False
     published: tuple[str, str] | None = None

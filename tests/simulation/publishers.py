@@ -155,7 +155,10 @@ class OpenAlex(Source):
     def churn(self, random):
         held, change = list(self.holds()), random.choice(["add", "add", "revise", "merge", "delete"])
         if change == "add":
-            self._journal.add_works(1, random.randint(0, 1), (2021, 2024))
+            [work] = self._journal.add_works(1, random.randint(0, 1), (2021, 2021))
+            # Without a key, nothing reaches the end of a single day that is too long to page through.
+            day = len(self._journal.ids) % 12 + 1
+            self.service.change(work, publication_date=f"2021-{day:02}-{day:02}")
         elif change == "revise" or len(held) < 3:
             title = new_title(random)
             self.service.change(random.choice(held), title=title, display_name=title)

@@ -13,6 +13,7 @@ from gleanery.model.listing import Walk
 from gleanery.model.verdict import Verdict
 from gleanery.stages.extract import walk
 from gleanery.stages.extract.years import ByYear
+from gleanery.stages.worklist import searches
 from gleanery.store.cache.cache import Cache
 from gleanery.store.cache.working import WorkingTier
 from tests.simulation.clock import DAY
@@ -132,6 +133,17 @@ def test_paying_twice_for_a_record_is_caught(monkeypatch):
     monkeypatch.setattr("gleanery.sources.openalex.worklist.has_waited", lambda *_: True)
 
     assert caught("no fault", source="openlibrary", days=2).startswith("limits: fetched again")
+
+
+def test_paying_twice_for_a_search_is_caught(monkeypatch):
+    def forgetful(session, corpus, real=searches.searches):
+        for line in real(session, corpus):
+            yield line._replace(last_answer=session.ledger.lookup(line.source, line.key).token)
+
+    monkeypatch.setattr(searches, "_answers", lambda *_: [])
+    monkeypatch.setattr("gleanery.stages.worklist.stage.searches", forgetful)
+
+    assert caught("no fault", source="readings", days=2) == "limits: a search at crossref was made again"
 
 
 def test_a_verdict_that_is_never_complete_is_caught(monkeypatch):

@@ -15,7 +15,7 @@ from gleanery.model.checkpoint import (
 )
 from gleanery.model.listing import Page, Walk, Window, share_out
 from gleanery.model.moments import add_days, day_of, days_between
-from gleanery.stages.extract.walk import Listing
+from gleanery.stages.extract.walk import Listing, TooLongError
 
 _WALKS = 3  # while the source keeps dropping records in mid-walk
 _WALKS_A_YEAR = 2
@@ -80,6 +80,8 @@ class FullListing:
         return walk
 
     def _save_place(self, page: Page, walk: Walk) -> None:
+        if page.is_out_of_reach:
+            raise TooLongError
         self._see(page, walk)
         if self._is_first and page.is_full and not walk.shrank:
             self._save(_UNPROVEN.changed(listed_in_full=walk.day, total=page.total, cursor=page.cursor))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from gleanery import clock
@@ -16,7 +17,8 @@ from gleanery.model.retries import RELIST_DAYS, RELIST_DAYS_WITHOUT_FEED
 from gleanery.model.targets import Target
 from gleanery.stages.extract.changes import check_for_changes, check_still_empty
 from gleanery.stages.extract.full import FullListing
-from gleanery.stages.extract.walk import Lister, Listing
+from gleanery.stages.extract.walk import Lister, Listing, TooLongError
+from gleanery.stages.extract.years import ByYear
 from gleanery.store.listing_state import ListingState, works_checkpoints
 from gleanery.store.progress import progress_bar
 from gleanery.store.session import Session
@@ -42,6 +44,7 @@ class Listings:
         self._lister = lister
         self._report = report
         self._tried: set[str] = set()
+        self._only_counted: set[Target] = set()  # long journals whose turn to be relisted has not come
         self.errors: dict[Target, str] = {}
 
     def update(self, targets: Sequence[Target], has_time: Callable[[], bool], *, force: bool) -> list[Target]:
@@ -109,6 +112,9 @@ class Listings:
         verdicts = self._lister.worth_relisting([checkpoint.total for checkpoint, _ in proven])
         for (checkpoint, target), relists in zip(proven, verdicts, strict=True):
             if relists:
+                in_full.append(target)
+            elif checkpoint.details.is_by_year:
+                self._only_counted.add(target)
                 in_full.append(target)
             else:
                 to_check.append(
@@ -194,5 +200,18 @@ class Listings:
 
     def _list_in_full(self, target: Target) -> None:
         with self._trying([target]):
-            FullListing(self._listing(target), joint_checkpoint(self._checkpoints, target.listing_ids)).run()
+            listing = self._listing(target)
+            if target in self._only_counted:
+                _list_by_year(listing, in_full=False)
+                self._report.counts["journals or books checked for changes"] += 1
+                return
+            try:
+                FullListing(listing, joint_checkpoint(self._checkpoints, target.listing_ids)).run()
+            except TooLongError:
+                _list_by_year(listing, in_full=True)
             self._report.counts["journals or books listed in full"] += 1
+
+
+def _list_by_year(listing: Listing, *, in_full: bool) -> None:
+    for listing_id in listing.listing_ids:
+        ByYear(replace(listing, listing_ids=(listing_id,)), first_year=0).list_journal(in_full=in_full)

@@ -16,6 +16,10 @@ _RESTARTS = 2  # after a dead cursor
 _STALE_PAGES = 3  # in a row with no new id: the source is going round in circles
 
 
+class TooLongError(Exception):
+    """The source will not page to the end of this window, so the window must be split."""
+
+
 class Lister(Filterer, Protocol):
     client: Client
     has_change_feed: bool

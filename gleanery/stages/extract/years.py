@@ -1,17 +1,18 @@
-"""Keeps one listing of a scope year by year, so that it may take several days, and be relisted in parts."""
+"""Lists a scope or a long journal year by year, so that it may take several days, and be relisted in parts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from gleanery import clock
 from gleanery.http.errors import RefusedQueryError, RequestError, SourceStoppedError
-from gleanery.model.checkpoint import Checkpoint, Completeness, NoDetails, WorksCheckpoint
+from gleanery.model.checkpoint import Checkpoint, Completeness, NoDetails, WorksCheckpoint, WorksDetails
 from gleanery.model.listing import Page, Walk, Window
 from gleanery.model.moments import add_days, day_of, days_between
 from gleanery.stages.extract.full import TOO_MANY_TO_VANISH
-from gleanery.stages.extract.walk import Listing
+from gleanery.stages.extract.walk import Listing, TooLongError
 from gleanery.store.listing_state import ListingState
 
 Year = int | None  # None stands for the undated works
@@ -33,10 +34,6 @@ YearCheckpoint = Checkpoint[Place, NoDetails]
 
 class _PauseError(Exception):
     """The walk has had its share of this run."""
-
-
-class _TooLongError(Exception):
-    """The source will not page to the end of this span."""
 
 
 @dataclass
@@ -169,7 +166,7 @@ class ByYear:
                 # Where the source's counts disagree and nothing shows a change, the larger one holds.
                 self.promised[year] = max(page.total, self.promised[year])
             if page.is_out_of_reach and year and (span is None or span[0] < span[1]):
-                raise _TooLongError
+                raise TooLongError
             if page.cursor and page.is_full:
                 place.cursor = page.cursor
                 if not unseen:  # else the line would be long, so it is written only at a pause
@@ -184,7 +181,7 @@ class ByYear:
                 walk = Walk(keys=set(seen)) if span is None and place.cursor else Walk()
                 listing.walk_on(window, place.cursor, walk, see)
                 place.spans.pop()
-            except _TooLongError:
+            except TooLongError:
                 start, end = span or (f"{year:04}-01-01", f"{year:04}-12-31")
                 middle = add_days(start, days_between(start, end) // 2)
                 place.spans[-1:] = [(add_days(middle, 1), end), (start, middle)]
@@ -200,7 +197,25 @@ class ByYear:
             place.cursor = None
         return len(seen), unseen, place.began
 
-    def conclude(self) -> None:
+    def list_journal(self, *, in_full: bool) -> None:
+        """List the years that differ and, if `in_full`, then the others, those that waited longest first."""
+        self.count()
+        try:
+            for year in self.due(force=False):
+                self.list_year(year, lambda: True)
+            if in_full:
+                checkpoints = self._checkpoints()
+                # A year whose count agrees lacks nothing that is known, so it can keep its turn.
+                with suppress(RequestError, SourceStoppedError):
+                    for year in sorted(
+                        self.due(force=True), key=lambda y: checkpoints[y].listed_in_full or ""
+                    ):
+                        self.list_year(year, lambda: True)
+        finally:
+            oldest = min(own.listed_in_full or "" for own in self._checkpoints().values())
+            self.conclude(listed_in_full=oldest or None, cursor=None, details=WorksDetails(is_by_year=True))
+
+    def conclude(self, **more: object) -> None:
         """Write the listing's own checkpoint, from those of its years."""
         now, known, checkpoints = clock.now(), self.listing.state.count_by_year(), self._checkpoints()
         differing, today, total = self._differing(), day_of(now), sum(self.promised.values())
@@ -224,4 +239,5 @@ class ByYear:
             through=self.listing.state.checkpoint(WorksCheckpoint).through if differing else today,
             checked=today,
             first_year=self.first_year,
+            **more,
         )

@@ -110,6 +110,33 @@ def test_a_journal_that_the_budget_lets_us_only_count_is_unprovable(workspace, o
     assert statuses(workspace) == {"complete"}
 
 
+def test_without_a_key_a_journal_too_long_to_page_is_kept_by_year_and_cut_by_date(
+    workspace, openalex, clock, monkeypatch
+):
+    monkeypatch.setattr("gleanery.sources.openalex.api._PER_PAGE", 2)
+    monkeypatch.setattr("gleanery.sources.openalex.api._MOST_PAGED", 4)
+    journal = openalex.journal(ISSN, works=10, without_doi=10, years=(2023, 2024))
+    openalex.change(journal.ids[0], publication_year=None, publication_date=None)
+    workspace.journals(ISSN)
+    daily(workspace)
+    assert (workspace.count("publications"), statuses(workspace)) == (10, {"complete"})
+
+    openalex.remove(journal.ids[-1])
+    journal.add_works(1, without_doi=1, years=(2024, 2024))
+    daily(workspace)
+    assert (workspace.count("publications"), statuses(workspace)) == (11, {"complete"})
+
+    # Too little to relist it, but enough for the one year that has changed.
+    workspace.configure(openalex={"daily_budget_usd": 0.0007})
+    monkeypatch.setattr("gleanery.sources.openalex.api._SHARE_FOR_RELISTING", 8)
+    journal.add_works(1, without_doi=1, years=(2020, 2020))
+    clock.advance(days=1)
+    openalex.log.clear()
+    daily(workspace)
+    assert (workspace.count("publications"), statuses(workspace)) == (12, {"unprovable"})
+    assert len(openalex.log.requests(containing="primary_location")) == 3
+
+
 def test_a_journal_that_openalex_holds_as_two_is_listed_from_both(workspace, openalex):
     halves = [openalex.journal(issn, works=2, without_doi=2) for issn in (ISSN, "9990-3032")]
     workspace.write("journals.csv", f"issn,eissn\n{ISSN},9990-3032\n")
