@@ -5,8 +5,11 @@ import tarfile
 from pathlib import Path
 
 from benchmarks import corpora
-from benchmarks.measure import show
+from benchmarks.measure import gleanery, show
+from gleanery.sources.registry import SOURCES
 from gleanery.store.cache import frames
+from gleanery.store.session import open_session
+from gleanery.store.workspace import Workspace
 
 SETS = (
     ("crossref", "crossref-works"),
@@ -14,7 +17,6 @@ SETS = (
     ("crossref", "../labelled/references/acm-works"),
     ("crossref", "../labelled/references/economics-works"),
 )
-LEVELS = {"by `archive`": frames.THOROUGH_LEVEL, "in a fetch or import": frames.LEVEL}
 
 
 def run(scratch: Path) -> None:
@@ -23,12 +25,28 @@ def run(scratch: Path) -> None:
     for source, name in SETS:
         works, label = corpora.recorded(name), Path(name).name
         plain = _tar_gz_bytes(works)
-        for when, level in LEVELS.items():
-            root = scratch / f"{label}-{level}"
-            corpora.make_workspace(root)
-            corpora.pack(root, source, works, level)
+        for when, pack in WAYS.items():
+            corpora.make_workspace(root := scratch / f"{label}-{pack.__name__}")
+            pack(root, source, name)
             packed = sum(path.stat().st_size for path in (root / "cache" / "archive").iterdir())
-            show(f"tar.gz against {label}, packed {when}", plain / packed, at_least=1.4)
+            show(f"tar.gz against {label}, {when}", plain / packed, at_least=1.4)
+
+
+def _archive(root: Path, source: str, name: str, level: int = frames.LEVEL) -> None:
+    with open_session(Workspace(root, SOURCES)) as session:
+        session.cache.put(source, (("", work) for work in corpora.recorded(name)))
+        session.archiver.archive(level)
+
+
+def _import(root: Path, _source: str, name: str) -> None:
+    gleanery(root, "import", "--all", corpora.RECORDED / f"{name}.jsonl.zst", ok=(0, 3))
+
+
+def _interrupt(root: Path, source: str, name: str) -> None:
+    _archive(root, source, name, frames.QUICK_LEVEL)
+
+
+WAYS = {"by `daily` or `archive`": _archive, "by `import`": _import, "in mid-fetch": _interrupt}
 
 
 def _tar_gz_bytes(works: list[bytes]) -> int:

@@ -16,6 +16,9 @@ from gleanery.store.files import require_space
 from gleanery.store.ledger import Ledger
 
 _FILES_A_PACK = 25_000  # their keys and their index are in memory at once
+# These hold unless `archive_after_files` is set. No search as deep as a pack's keeps up with a fetch, so a fetch is
+# interrupted late, and most are packed when they have ended.
+_FILES_AFTER_A_RUN, _FILES_IN_A_FETCH = 100_000, 1_000_000
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +31,7 @@ class Archiver:
         self._next_look = 0  # in new answers: counting the working tier after every batch would be slow
         self.obstacle: str | None = None  # why archiving was due and could not be done
 
-    def archive(self, level: int = frames.THOROUGH_LEVEL) -> int:
+    def archive(self, level: int = frames.LEVEL) -> int:
         """Move the working tier into packs, and return how many answers were moved."""
         cache, moved = self._cache, 0
         cache.tiers.require_archive()
@@ -71,20 +74,21 @@ class Archiver:
         """
         self._next_look -= answers
         if self._next_look <= 0:
-            most = self._settings.archive_after_files
+            most = self._settings.archive_after_files or _FILES_IN_A_FETCH
             room = most - self._ledger.value("select count(*) from answers where pack is null")
             self._next_look = room if room > 0 else most // 10
             if room <= 0:
-                self._archive_if_possible(frames.LEVEL)  # the fetch is waiting
+                self._archive_if_possible(frames.QUICK_LEVEL)  # the fetch is waiting
 
     def when_due(self) -> int:
         [(count, _, oldest)] = self._ledger.rows(
             "select count(*), min(sequence), fetched from answers where pack is null"
         )
         is_old = oldest and has_waited(self._settings.archive_after_days, oldest, clock.now())
-        return self._archive_if_possible() if is_old or count >= self._settings.archive_after_files else 0
+        is_many = count >= (self._settings.archive_after_files or _FILES_AFTER_A_RUN)
+        return self._archive_if_possible() if is_old or is_many else 0
 
-    def _archive_if_possible(self, level: int = frames.THOROUGH_LEVEL) -> int:
+    def _archive_if_possible(self, level: int = frames.LEVEL) -> int:
         """Archive, or note why not.
 
         The records are safe where they are, so a missing or full disk stops nothing.

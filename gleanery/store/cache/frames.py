@@ -21,12 +21,12 @@ VERSION = 1
 FRAME_BYTES = 8 * 2**20
 FRAME_RECORDS = 4000
 _MOST_FRAME_BYTES = 512 * 2**20
-LEVEL = 12  # keeps up with a harvest or an import
-THOROUGH_LEVEL = 17  # saves a further twelfth of the space, in five times the time
+LEVEL = 17
+QUICK_LEVEL = 12  # takes a twelfth more space, in a fifth of the time
 # A window spans a whole frame. Records share long stretches, which repay a longer search than zstd's own.
 _TUNING: dict[int, dict[str, Any]] = {
-    LEVEL: {"window_log": 23, "hash_log": 22},
-    THOROUGH_LEVEL: {"window_log": 23, "hash_log": 20, "min_match": 5, "target_length": 256},
+    LEVEL: {"window_log": 23, "hash_log": 20, "min_match": 5, "target_length": 256},
+    QUICK_LEVEL: {"window_log": 23, "hash_log": 22},
 }
 
 # A header begins with a skippable frame's magic number and length, then our own mark.

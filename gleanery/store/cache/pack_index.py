@@ -13,6 +13,7 @@ from gleanery.model.facts import Facts
 from gleanery.model.jsonbytes import UNREADABLE
 from gleanery.store import version1
 from gleanery.store.cache.envelope import DamagedError
+from gleanery.store.cache.frames import LEVEL
 from gleanery.store.files import replacing
 from gleanery.store.streams import BrokenError, unpack
 
@@ -48,9 +49,9 @@ def index_path(pack: Path) -> Path:
 
 @contextmanager
 def writing_index(pack: Path, level: int | None = None) -> Iterator[Callable[[Frame], object]]:
-    # The level's own hash table would take 40 MB.
+    # The level's own tables would take 40 MB.
     parameters = zstandard.ZstdCompressionParameters.from_level(
-        min(level or 12, 12), hash_log=18, write_checksum=True
+        level or LEVEL, window_log=20, chain_log=20, hash_log=18, write_checksum=True
     )
     compressor = zstandard.ZstdCompressor(compression_params=parameters)
     with replacing(index_path(pack)) as partial, zstandard.open(partial, "wb", cctx=compressor) as file:
