@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from math import ceil, inf
 
 from gleanery.model.money import CREDITS_A_DOLLAR
+from gleanery.sources.crossref.api import Crossref
+from gleanery.sources.openalex.api import OpenAlex
+from gleanery.sources.openlibrary.api import MOST_ISBNS, OpenLibrary
 
-CROSSREF_PAGE, CROSSREF_BATCH, OPENALEX_PAGE, ISBN_BATCH = 1000, 50, 100, 25
 CROSSREF_GROUP = 750  # whole records in a request, since a group seldom fills its page
 REPLY_SECONDS = 0.8
 LOAD_SECONDS = 0.0005  # a record, for all the offline stages, on one slow core
@@ -110,8 +112,8 @@ def _at_openalex(work: Work, limits: Limits) -> tuple[int, int, int]:
     budget = limits.credits_today
     while unasked or singles or (pages and limits.credits_a_day):
         listed = min(pages, budget, a_run)
-        batches = min(ceil(unasked / OPENALEX_PAGE), min(budget, a_run) - listed)
-        pages, unasked = pages - listed, max(0, unasked - batches * OPENALEX_PAGE)
+        batches = min(ceil(unasked / OpenAlex.batch_size), min(budget, a_run) - listed)
+        pages, unasked = pages - listed, max(0, unasked - batches * OpenAlex.batch_size)
         alone = min(unasked, a_run - listed - batches)
         other = min(singles, a_run - listed - batches - alone)
         unasked, singles = unasked - alone, singles - other
@@ -132,12 +134,12 @@ def estimate(work: Work, limits: Limits, spent_credits: int) -> Plan:
     asked = {
         "crossref lists": work.crossref_pages
         + ceil(work.crossref_in_groups / CROSSREF_GROUP)
-        + ceil(looked_up / CROSSREF_BATCH),
+        + ceil(looked_up / Crossref.batch_size),
         "crossref singles": work.crossref_singles + doubted,
         "openalex": at_openalex,
         "datacite": work.datacite_dois,
         # Editions, then their works, then their authors.
-        "openlibrary": ceil(work.isbns / ISBN_BATCH) + 2 * ceil(work.isbns / 100),
+        "openlibrary": ceil(work.isbns / MOST_ISBNS) + 2 * ceil(work.isbns / OpenLibrary.batch_size),
     }
     requests = dict.fromkeys(("crossref", "openalex", "datacite", "openlibrary"), 0)
     seconds = dict.fromkeys(requests, 0.0)

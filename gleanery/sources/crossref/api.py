@@ -27,7 +27,7 @@ from gleanery.sources.crossref.searches import SEARCHED_FIELDS
 from gleanery.store.session import Session
 
 T = TypeVar("T")
-_ROWS = 1000
+PAGE_SIZE = 1000
 # Whole records average 5 KB, but ten times that where reference lists are long.
 _PAGE_BYTES, _FIRST_RECORD_BYTES, _FEWEST_ROWS = 8_000_000, 16_000, 100
 _MOST_BOOKS = 50  # under one ISBN
@@ -69,7 +69,7 @@ class Crossref:
         self.client = Client("Crossref", settings, deadline, pacer)
         self._base = settings.service("crossref").base_url
         self._record_bytes = _FIRST_RECORD_BYTES
-        self.page_size = _ROWS
+        self.page_size = PAGE_SIZE
 
     def _get(self, url: str, pool: str, read: Callable[[Reply], T], *, has_fallback: bool = False) -> T:
         def follow_limits(send: Send) -> Reply:
@@ -167,7 +167,7 @@ class Crossref:
             if year
         ]
         # A cursor must be sent with the same parameters throughout.
-        rows = max(_FEWEST_ROWS, min(_ROWS, _PAGE_BYTES // self._record_bytes))
+        rows = max(_FEWEST_ROWS, min(PAGE_SIZE, _PAGE_BYTES // self._record_bytes))
         cursor: str | None = "*"
         while cursor:
             message, records, _ = self._list(filters, has_fallback=True, rows=rows, cursor=cursor)

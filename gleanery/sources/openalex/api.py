@@ -39,7 +39,7 @@ from gleanery.store.spend import Spend, SpendLedger
 from gleanery.store.workspace import Workspace
 
 T = TypeVar("T")
-_PER_PAGE = 100
+PAGE_SIZE = 100
 _MOST_VALUES = 100  # in one filter
 _MOST_PAGED = 10_000
 _MOST_GROUPS = 200  # in one reply
@@ -64,7 +64,7 @@ class OpenAlex:
         )
         self.budget = Budget(spend, 10_000 if key else 1_000, own.daily_budget_usd)
         self._base = own.base_url
-        self.page_size = _PER_PAGE
+        self.page_size = PAGE_SIZE
         self.knows_account = False
         self._has_key = self._account_is_unread = bool(key)
         self._account_lock = threading.Lock()
@@ -124,7 +124,7 @@ class OpenAlex:
         """
         spare, verdicts = self.budget.free_today() // _SHARE_FOR_RELISTING, []
         for size in sizes:
-            price = (size // _PER_PAGE + 1) * self.budget.price("list")
+            price = (size // PAGE_SIZE + 1) * self.budget.price("list")
             verdicts.append(price <= spare)
             spare -= price * verdicts[-1]
         return verdicts
@@ -222,7 +222,7 @@ class OpenAlex:
         known: set[str] = set()
         for start in range(0, len(issns), _MOST_VALUES):
             part = issns[start : start + _MOST_VALUES]
-            query = {"filter": f"issn:{'|'.join(part)}", "per_page": _PER_PAGE, "select": "id,issn"}
+            query = {"filter": f"issn:{'|'.join(part)}", "per_page": PAGE_SIZE, "select": "id,issn"}
             listing, records = self._get(
                 with_query(f"{self._base}/sources", query),
                 "list",
@@ -234,7 +234,7 @@ class OpenAlex:
 
     def search_venues(self, title: str, before: Callable[[], None]) -> list[tuple[str, bytes]]:
         """Search for journals by title. `before` is called ahead of each attempt."""
-        url = with_query(f"{self._base}/sources", {"search": plain_words(title), "per_page": _PER_PAGE})
+        url = with_query(f"{self._base}/sources", {"search": plain_words(title), "per_page": PAGE_SIZE})
         return self._get(url, "search", partial(read_search, search_key(title)), before)
 
     def close(self) -> None:
@@ -247,7 +247,7 @@ class OpenAlex:
     def find_many(self, keys: Sequence[str]) -> list[Found]:
         scheme = scheme_of(keys[0])
         values = "|".join(key.removeprefix("pmid:") for key in keys)
-        query = {"filter": f"{_FILTERS.get(scheme, 'ids.openalex')}:{values}", "per_page": _PER_PAGE}
+        query = {"filter": f"{_FILTERS.get(scheme, 'ids.openalex')}:{values}", "per_page": PAGE_SIZE}
         records: list[bytes] = []
         for page in (None, 2, 3):  # works that share a DOI can overflow the first
             try:
@@ -257,7 +257,7 @@ class OpenAlex:
                     raise
                 break
             records += more
-            if len(more) < _PER_PAGE or len(records) >= listing.meta.count:
+            if len(more) < PAGE_SIZE or len(records) >= listing.meta.count:
                 break
         works = [(brief_of(record), record) for record in records]
         found = [(work.key_in(scheme), work, record) for work, record in works if work.key]
