@@ -20,7 +20,7 @@ from gleanery.commands.search import search
 from gleanery.commands.shared import Invocation, pass_invocation, quiet_option
 from gleanery.commands.snapshot import snapshot
 from gleanery.commands.why import why
-from gleanery.model.garbage import collect_garbage_seldom
+from gleanery.garbage import collect_garbage_seldom
 from gleanery.sandbox.command import sandbox
 
 

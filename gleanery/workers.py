@@ -10,8 +10,8 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import ExitStack
 from typing import TypeVar
 
+from gleanery.garbage import collect_garbage_seldom
 from gleanery.model.errors import GleaneryError, MissingExtraError
-from gleanery.model.garbage import collect_garbage_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -14,10 +14,10 @@ from gleanery.model.problems import Report, some_of
 from gleanery.model.targets import Target
 from gleanery.runs.online import Connections
 from gleanery.runs.plan.estimate import Work
-from gleanery.sources.crossref.api import PAGE_SIZE as CROSSREF_PAGE
-from gleanery.sources.openalex.api import PAGE_SIZE as OPENALEX_PAGE
 from gleanery.runs.plan.held import count_held
 from gleanery.runs.plan.scopes import count_scope
+from gleanery.sources.crossref.api import PAGE_SIZE as CROSSREF_PAGE
+from gleanery.sources.openalex.api import PAGE_SIZE as OPENALEX_PAGE
 from gleanery.sources.openalex.scopes import OpenAlexScopes
 from gleanery.stages.extract.scopes import Scopes
 from gleanery.stages.worklist.dois import lookups_of, still_to_ask
