@@ -75,12 +75,7 @@ def _cause(workspace: Workspace, error: Exception) -> str | None:
 
 
 def _counts(workspace: Workspace) -> list[str]:
-    lines = status_text.describe(status.read_status(workspace))
-    return [
-        line
-        for line in lines
-        if line.startswith(("Held", "Complete", "Coverage", "Collection", "To fetch", "Spent"))
-    ]
+    return status_text.counts(status.read_status(workspace))
 
 
 def _outcome(workspace: Workspace, verdict: Verdict) -> Iterator[str]:
