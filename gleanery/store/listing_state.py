@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -285,6 +285,23 @@ class ListingState:
 
     def _stored(self, listing_id: str, names: str) -> dict[str, str]:
         return dict(self._ledger.rows(SQL["fields"], listing_id, self._definition, names))
+
+
+class Progress(Generic[K]):
+    """The checkpoint of a harvest that changes it many times in a run."""
+
+    def __init__(self, listing: ListingState, shape: type[K]) -> None:
+        self._listing = listing
+        self.checkpoint = listing.checkpoint(shape)
+
+    def stage(self, **changes: object) -> None:
+        """Change fields of the checkpoint or of its details, as `ListingState.stage` does."""
+        self.checkpoint = self.checkpoint.changed(**changes)
+        self._listing.stage(**self.checkpoint.progress)
+
+    def save(self, **changes: object) -> None:
+        self.stage(**changes)
+        self._listing.save()
 
 
 def works_checkpoints(ledger: Ledger) -> dict[str, WorksCheckpoint]:

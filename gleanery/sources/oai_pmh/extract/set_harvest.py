@@ -1,7 +1,6 @@
 """Harvests one set: chooses the list to ask for, judges whether it was whole, and moves the checkpoint."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,6 +16,7 @@ from gleanery.sources.oai_pmh.extract.sets import HarvestedSet
 from gleanery.sources.oai_pmh.formats import lack_of_sheet
 from gleanery.sources.oai_pmh.listing import Chain, Cursor, Details, OaiCheckpoint, next_from
 from gleanery.sources.oai_pmh.pages import HEADERS, RECORDS, Page
+from gleanery.store.listing_state import Progress
 
 _RELIST_DAYS_UNWATCHED = 7  # where deletions or the total cannot be relied on
 
@@ -32,8 +32,14 @@ class SetHarvest:
         self._next_sequence = collection.session.ledger.next_sequence
         self._service = service
         self._report = report
-        self._chains = Chains(own, service, report, lambda cursor: self._save(cursor=cursor), self._inspect)
-        self.checkpoint = collection.listing.checkpoint(OaiCheckpoint)
+        self._progress = Progress(collection.listing, OaiCheckpoint)
+        self._chains = Chains(
+            own, service, report, lambda cursor: self._progress.save(cursor=cursor), self._inspect
+        )
+
+    @property
+    def checkpoint(self) -> OaiCheckpoint:
+        return self._progress.checkpoint
 
     @property
     def details(self) -> Details:
@@ -50,17 +56,9 @@ class SetHarvest:
     def _through(self) -> str:
         return self.checkpoint.through or ""
 
-    def _stage(self, **changes: Any) -> None:
-        self.checkpoint = self.checkpoint.changed(**changes)
-        self._collection.listing.stage(**self.checkpoint.progress)
-
-    def _save(self, **changes: Any) -> None:
-        self._stage(**changes)
-        self._collection.listing.save()
-
     def harvest(self, force: bool) -> None:
         """List the set in full at first and on a schedule, and otherwise list what changed."""
-        self._stage(checked=None, **({"cursor": None} if force else {}))
+        self._progress.stage(checked=None, **({"cursor": None} if force else {}))
         # A run that is killed from here on leaves the set unproven.
         self._collection.listing.stage(completeness=Completeness.UNPROVEN, total=0)
         identity = self._service.identify()
@@ -76,7 +74,7 @@ class SetHarvest:
             if not self._conclude_changes(chain):
                 return
             if not (self.details.needs_listing or self._has_drifted()):
-                self._stage(checked=clock.now())
+                self._progress.stage(checked=clock.now())
                 return
         self._conclude_full(
             chain := self._follow(Cursor(HEADERS, None, self._next_sequence())), has_drifted=True
@@ -84,7 +82,7 @@ class SetHarvest:
         self._list_changes_since(identity, chain)
 
     def list_again(self) -> None:
-        self._save(is_listing=True, checked=None)
+        self._progress.save(is_listing=True, checked=None)
         self.harvest(force=False)
 
     def _list_changes_since(self, identity: Page, full: Chain) -> None:
@@ -94,12 +92,12 @@ class SetHarvest:
             try:
                 self._conclude_changes(self._list(Cursor(HEADERS, since, self._next_sequence())))
             except DatesRefusedError:
-                self._stage(cursor=None, through=full.cursor.opened, unconfirmed="")
+                self._progress.stage(cursor=None, through=full.cursor.opened, unconfirmed="")
 
     def _follow(self, cursor: Cursor) -> Chain:
         """Follow a list to its end, or the full list of headers if the repository refuses dates."""
         if cursor.since is None:
-            self._save(is_listing=True)
+            self._progress.save(is_listing=True)
         try:
             return self._list(cursor)
         except DatesRefusedError:
@@ -113,7 +111,7 @@ class SetHarvest:
             for each, _ in page.items
             if not through or each.datestamp < through[: len(each.datestamp)]
         }
-        self._stage(
+        self._progress.stage(
             stated=total or self.details.stated,
             is_comparable=self.details.is_comparable and len(self._collection.listing.known(old)) == len(old),
         )
@@ -133,7 +131,7 @@ class SetHarvest:
     def _conclude_changes(self, chain: Chain) -> bool:
         """Move the checkpoint past a list of changes if it was whole, and return whether it was."""
         if chain.is_short():
-            self._stage(cursor=None, gap=chain.gap)
+            self._progress.stage(cursor=None, gap=chain.gap)
             self._report_short(chain, "changes")
             return False
         gap = 0 if self.details.is_counted else self.details.gap
@@ -141,7 +139,7 @@ class SetHarvest:
         if chain.may_be_cut:
             # The list may have ended early, so `through` passes only what two lists have covered.
             through, unconfirmed = self.details.unconfirmed or self._through, through
-        self._stage(cursor=None, through=through, unconfirmed=unconfirmed, gap=gap)
+        self._progress.stage(cursor=None, through=through, unconfirmed=unconfirmed, gap=gap)
         return True
 
     def _conclude_full(self, chain: Chain, *, has_drifted: bool = False) -> None:
@@ -149,9 +147,11 @@ class SetHarvest:
         before = self.details
         self.has_listed = True
         agrees = before.agrees_with(chain)
-        self._stage(cursor=None, has_ended=True, gap=chain.gap, stated=chain.total, is_comparable=True)
+        self._progress.stage(
+            cursor=None, has_ended=True, gap=chain.gap, stated=chain.total, is_comparable=True
+        )
         if chain.is_short(is_confirmed=agrees):
-            self._stage(is_confirmed=False, opened=chain.cursor.opened)
+            self._progress.stage(is_confirmed=False, opened=chain.cursor.opened)
             self._report_short(chain, "records")
             return
         present = self.set.count_present()
@@ -162,7 +162,7 @@ class SetHarvest:
         is_unexplained = is_confirmed and not chain.is_counted and self.set.count_present() == present
         has_moved = has_drifted or before.is_total_erratic or chain.gap != before.gap
         waits = chain.may_be_cut and "1000" < self._through <= chain.cursor.opened
-        self._stage(
+        self._progress.stage(
             through=self._through if waits else chain.cursor.opened,
             opened="",
             unconfirmed=self._through if waits else "",
@@ -230,7 +230,7 @@ class SetHarvest:
             )
             return self._chains.follow(Cursor(other, cursor.since, self._next_sequence(), promised=stated))
         if chain.gap and other == HEADERS and not chain.cursor.unfinished:
-            self._stage(cursor=None)
+            self._progress.stage(cursor=None)
             try:
                 second = self._chains.follow(Cursor(HEADERS, cursor.since, self._next_sequence()))
             except RequestError:
@@ -246,7 +246,7 @@ class SetHarvest:
         """Ask for each unlisted record by id. Return how many still exist, or None if any is unsettled."""
         collection, service = self._collection, self._service
         if not chain.seen and self.set.spec:
-            self._stage(has_ended=self.checkpoint.listed_in_full is not None)
+            self._progress.stage(has_ended=self.checkpoint.listed_in_full is not None)
             absence.require_set(service, self.set.spec)
         keys, unsettled = absence.unlisted(self.set, chain), []
         # FOLIO denies everything while its back end is down.

@@ -17,6 +17,7 @@ from gleanery.sources.overdrive.keys import AVAILABILITY, Key
 from gleanery.sources.overdrive.settings import OverDrive
 from gleanery.sources.overdrive.walk import Cursor, End, reap
 from gleanery.store.collection_state import CollectionState
+from gleanery.store.listing_state import Progress
 from gleanery.store.outcomes import keep_outcomes
 
 
@@ -47,7 +48,8 @@ class Account:
         self._service = service
         self._report = report
         self._force = force
-        self._checkpoint = checkpoint = collection.listing.checkpoint(OverDriveCheckpoint)
+        self._progress = Progress(collection.listing, OverDriveCheckpoint)
+        checkpoint = self._checkpoint
         self._is_walk_due = (
             force
             or bool(checkpoint.details.trying)
@@ -61,6 +63,10 @@ class Account:
         )
         self._unconfirmed: list[Failed] = []
         self._opening = Cursor("")  # says when the walk began, which may be in an earlier run
+
+    @property
+    def _checkpoint(self) -> OverDriveCheckpoint:
+        return self._progress.checkpoint
 
     def harvest(self) -> None:
         with self._collection.listing.saving():
@@ -85,24 +91,24 @@ class Account:
         if not (since := self._checkpoint.through):
             return
         started = clock.now()
-        self._stage(is_behind=True)
+        self._progress.stage(is_behind=True)
         if not self._follow_feed(since):
             return
         total = self._service.count(self._collection.part)
         drift = total - self._collection.listing.count_known() - self._checkpoint.details.surplus
-        self._stage(through=self._service.client.at_source(started), is_behind=bool(drift))
+        self._progress.stage(through=self._service.client.at_source(started), is_behind=bool(drift))
         if drift:
             self._collection.listing.save_completeness(
                 Completeness.UNPROVEN, self._collection.listing.count_present() + drift if drift > 0 else 0
             )
-            self._save(
+            self._progress.save(
                 trying=self._checkpoint.listed_in_full,
                 trying_sequence=self._checkpoint.details.walk_sequence,
                 is_recount=True,
             )
             self._walk()
         elif self._checkpoint.details.unlisted and not self._checkpoint.details.is_estimate:
-            self._stage(unlisted=0)  # the unlisted titles were removed during the walk
+            self._progress.stage(unlisted=0)  # the unlisted titles were removed during the walk
 
     def _save_completeness(self) -> None:
         collection, checkpoint = self._collection, self._checkpoint
@@ -117,14 +123,6 @@ class Account:
             collection.listing.save_completeness(Completeness.COUNTED, held + checkpoint.details.unlisted)
         else:
             collection.listing.save_completeness(Completeness.WHOLE)
-
-    def _stage(self, **changes: object) -> None:
-        self._checkpoint = self._checkpoint.changed(**changes)
-        self._collection.listing.stage(**self._checkpoint.progress)
-
-    def _save(self, **changes: object) -> None:
-        self._stage(**changes)
-        self._collection.listing.save()
 
     def _follow_feed(self, since: str) -> bool:
         ingestion = Ingestion(self._collection, self._report)
@@ -148,7 +146,7 @@ class Account:
             if not self._checkpoint.details.trying:
                 collection.listing.save_completeness(Completeness.UNPROVEN)
             sequence = self._checkpoint.details.trying_sequence if tried else ingestion.began
-            self._save(trying=tried or started, trying_sequence=sequence, cursor=None)
+            self._progress.save(trying=tried or started, trying_sequence=sequence, cursor=None)
             end = self._page_from(Cursor(started, ingestion.began), ingestion, is_resumable=has_changes)
         self._conclude(end, ingestion, has_changes)
 
@@ -166,7 +164,9 @@ class Account:
             listing = self._service.page(self._collection.part, cursor.offset)
             if cursor.phase == "opening":  # the reply has told OverDrive's time, from which the feed is asked
                 cursor = replace(cursor, started=self._service.client.at_source(cursor.started))
-                self._stage(trying=min(self._checkpoint.details.trying or cursor.started, cursor.started))
+                self._progress.stage(
+                    trying=min(self._checkpoint.details.trying or cursor.started, cursor.started)
+                )
             self._opening = cursor
             ingestion.keep(listing.products, self._checkpoint.details.trying_sequence)
             if isinstance(step := cursor.after(listing.page), End):
@@ -174,14 +174,14 @@ class Account:
             cursor = step
             self._collection.listing.save_completeness(Completeness.UNPROVEN, cursor.total)
             if is_resumable:
-                self._save(
+                self._progress.save(
                     cursor=cursor, distinct=len(ingestion.seen), broken=tuple(sorted(ingestion.broken)[:20])
                 )
 
     def _conclude(self, end: End, ingestion: Ingestion, has_changes: bool) -> None:
         collection, listed = self._collection, len(ingestion.seen)
         if not end.is_whole(listed) or ingestion.broken:
-            self._save(cursor=None)
+            self._progress.save(cursor=None)
             weeded = listed - len(collection.listing.present(ingestion.seen))
             collection.listing.save_completeness(Completeness.UNPROVEN, end.total - weeded)
             if end.fault:
@@ -197,7 +197,7 @@ class Account:
             self._fail("reap", f"OverDrive no longer lists {titles}, and did not confirm it ({reason})")
         if self._unconfirmed or not has_changes:
             collection.listing.save_completeness(Completeness.UNPROVEN)
-            self._save(cursor=None)
+            self._progress.save(cursor=None)
             return
         before, started = self._checkpoint, self._opening.started
         is_recount = before.details.is_recount and not self._force
@@ -205,7 +205,7 @@ class Account:
             max(0, min(end.total, self._service.count(collection.part)) - listed) if listed < end.total else 0
         )
         is_estimate = bool(unlisted) and unlisted == before.details.unlisted
-        self._save(
+        self._progress.save(
             through=started,
             listed_in_full=before.listed_in_full if is_recount else started,
             cursor=None,
