@@ -10,8 +10,14 @@ from gleanery.model.unicode import normal
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?(<\?xml[^>]*>)?\s*(<[^<>]*>)")
+_RECORD = re.compile(rb"<(?:[^\s:>]+:)?(?:record|collection)[\s/>]")
 _PREFIXES = re.compile(rb"[<\s](?!xml)([\w.-]+):[\w.-]+(?=[\s=>])")
 _CONTROL = re.compile(rb"""<(?:[\w.-]+:)?controlfield\s[^<>]*?tag=["'](00[14])["'][^<>]*>([^<>&]*)</""")
+
+
+def is_record(body: bytes) -> bool:
+    """Say whether this XML is a record itself, and not a document with one inside."""
+    return bool((start := _START.match(body)) and _RECORD.match(start[2]))
 
 
 def element(body: bytes) -> xml.Element:

@@ -9,11 +9,10 @@ from gleanery.folio.source_records import instance_of, tied_to_instance
 from gleanery.model import xml
 from gleanery.model.errors import SettingsError
 from gleanery.model.marc21 import marcxml, writing
-from gleanery.model.marc21.record import MarcRecord, parse
+from gleanery.model.marc21.record import MarcRecord, is_xml, parse
 from gleanery.model.printable import printable
 from gleanery.model.problems import Report, some_of
 from gleanery.model.record import RejectedError
-from gleanery.model.sources import kind_of
 from gleanery.outputs.export.originals import Answers
 from gleanery.outputs.export.records import Row
 
@@ -71,13 +70,12 @@ def _labelled(row: Row, record: MarcRecord) -> MarcRecord:
 
 
 def _read(row: Row, answers: Answers) -> MarcRecord | None:
-    """Read a MARC file's record, or the MARCXML inside another source's answer."""
+    """Read an answer that is a MARC record, or the MARCXML inside an OAI-PMH record."""
     body = answers.get(row.record_id, b"")
     with suppress(RejectedError, xml.XmlError):
-        if kind_of(row.listing_id) == "marc":
+        if not is_xml(body) or marcxml.is_record(body):
             return parse(body)
-        if body.startswith(b"<"):
-            for element in xml.parse_mending(body)[0].iterfind("{*}record/{*}metadata/*"):
-                if element.tag.startswith(f"{{{marcxml.NAMESPACE}}}"):
-                    return MarcRecord(*marcxml.read_fields(element))
+        for element in xml.parse_mending(body)[0].iterfind("{*}record/{*}metadata/*"):
+            if element.tag.startswith(f"{{{marcxml.NAMESPACE}}}"):
+                return MarcRecord(*marcxml.read_fields(element))
     return None
