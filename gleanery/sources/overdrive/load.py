@@ -56,9 +56,7 @@ def _describe(fields: Fields) -> CollectionRecord:
     published = _text(fields, "publishDate")
     other = {name: distinct([_text(fields, name)]) for name in _OTHER}
     other |= {"formats": _values(fields, "formats", "name"), "awards": _values(fields, "awards", "value")}
-    authors = {
-        _text(each, "name") for each in objects(fields.get("creators")) if _text(each, "role") == "Author"
-    }
+    authors = {_text(each, "name") for each in objects(fields.get("creators")) if _is_author(each)}
     for role, key in LISTS_OF_ROLES.items():
         named = (
             each for each in objects(fields.get("creators")) if role in roles_in(_text(each, "role") or "")
@@ -96,13 +94,17 @@ def _count_copies(record: CollectionRecord, body: bytes | None, part: str) -> No
         record.notes.append("its availability cannot be read" if body else "no availability is held")
 
 
+def _is_author(person: Fields) -> bool:
+    return (_text(person, "role") or "").lower() == "author"
+
+
 def _people(fields: Fields) -> tuple[list[str], list[str]]:
     """Return the authors and the other contributors.
 
     A title without authors is credited to whoever it names.
     """
     people = objects(fields.get("creators")) or objects(fields.get("primaryCreator"))
-    authors = [person for person in people if (_text(person, "role") or "").lower() == "author"] or people
+    authors = [person for person in people if _is_author(person)] or people
     return (
         distinct(_text(person, "name") for person in authors),
         distinct(_text(person, "name") for person in people if person not in authors),
