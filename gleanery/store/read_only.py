@@ -3,19 +3,13 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
 from gleanery.model.errors import GleaneryError, is_corrupt
-from gleanery.model.jsonbytes import UNREADABLE
 from gleanery.store import manifests, sql
-from gleanery.store.cache import index
 from gleanery.store.cache.cache import Cache
-from gleanery.store.cache.envelope import DamagedError
-from gleanery.store.cache.frames import scan_frames
-from gleanery.store.cache.pack_index import read_index
-from gleanery.store.cache.packing import index_frame
-from gleanery.store.cache.tiers import Address
+from gleanery.store.cache.strays import index_strays_in_place
 from gleanery.store.entries import Checked
 from gleanery.store.ledger import SQL, VERSION, Ledger
 from gleanery.store.lock import locked
@@ -83,7 +77,9 @@ def _made_up(
             if not stored:
                 copy_runs(workspace.ledger, ledger)
             ledger.catch_up(without=Checked.folder)  # those lines are about answers, which are indexed next
-            _index_the_rest(cache := Cache(workspace, ledger), ledger)
+            cache = Cache(workspace, ledger)
+            cache.archive.index_in_place()
+            index_strays_in_place(ledger, cache.tiers)
             ledger.catch_up()
             yield ledger, cache
 
@@ -101,35 +97,6 @@ def _stored_ledger(workspace: Workspace) -> Ledger | None:
         return ledger
     ledger.close()
     return None
-
-
-def _index_the_rest(cache: Cache, ledger: Ledger) -> None:
-    """Index the packs and working files that the ledger lacks. Damage is left for a run that may write."""
-    folder, working = cache.tiers.archive, cache.tiers.working
-    for name in sorted(cache.archive.named() - set(cache.tiers.packs.values())):
-        try:
-            frames = read_index(folder / name)
-        except DamagedError:
-            found = scan_frames(folder / name) if (folder / name).exists() else ()
-            frames = (
-                index_frame(at, content, cache.tiers.sources)
-                for at, content in found
-                if isinstance(content, bytes)
-            )
-        cache.archive.index_pack(name, frames)
-    indexed = ledger.rows("select source, key, sequence from answers where pack is null")
-    known = {working.path(*row).name for row in indexed}
-    with ledger.writing() as db:
-        for path in working.folder.glob("??/[!.]*.zst"):
-            if path.name not in known:
-                with suppress(DamagedError, *UNREADABLE):
-                    answer = working.read(path)
-                    index.add(
-                        db,
-                        Address(*answer[:3]),
-                        answer.fetched,
-                        cache.tiers.sources.describe(answer.source, answer.key, answer.body),
-                    )
 
 
 def open_ledger(workspace: Workspace) -> AbstractContextManager[sqlite3.Connection]:

@@ -13,7 +13,7 @@ from gleanery.store.cache.envelope import Answer, DamagedError
 from gleanery.store.cache.frames import read_frame
 from gleanery.store.cache.ownership import PACK_STEM, claim_archive, packs_in
 from gleanery.store.cache.pack_index import PACK_SUFFIX, Frame, index_path, read_index
-from gleanery.store.cache.packing import remake_index, write_pack
+from gleanery.store.cache.packing import remake_index, scan_index, write_pack
 from gleanery.store.cache.tiers import Address, Tiers, UnreachableError
 from gleanery.store.cache.working import WorkingTier
 from gleanery.store.entries import Packed, Retired
@@ -125,6 +125,16 @@ class Archive:
         for name in self.tiers.packs.values():
             self._note(name)
         return damage
+
+    def index_in_place(self) -> None:
+        """Index the packs that the ledger lacks, and change no file. Damage is left for `recover`."""
+        for name in sorted(self.named() - set(self.tiers.packs.values())):
+            path = self.tiers.archive / name
+            try:
+                frames = read_index(path)
+            except DamagedError:
+                frames = scan_index(path, self.tiers.sources, {}) if path.exists() else iter(())
+            self.index_pack(name, frames)
 
     def _ends_well(self, name: str) -> bool:
         """Say whether the last frame in a pack's index can be read. It cannot if the pack was cut short."""

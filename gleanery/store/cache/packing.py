@@ -72,13 +72,19 @@ def index_frame(offset: int, content: bytes, sources: Sources) -> Frame:
     )
 
 
+def scan_index(path: Path, sources: Sources, damaged: dict[int, str]) -> Iterator[Frame]:
+    """Yield a pack's index from the pack itself, and add the frames that cannot be read to `damaged`."""
+    for offset, content in frames.scan_frames(path):
+        if isinstance(content, DamagedError):
+            damaged[offset] = str(content)
+        else:
+            yield index_frame(offset, content, sources)
+
+
 def remake_index(path: Path, sources: Sources) -> dict[int, str]:
     """Make a pack's index again, and return the frames that could not be read, which it leaves out."""
-    damaged = {}
+    damaged: dict[int, str] = {}
     with writing_index(path) as add_to_index:
-        for offset, content in frames.scan_frames(path):
-            if isinstance(content, DamagedError):
-                damaged[offset] = str(content)
-            else:
-                add_to_index(index_frame(offset, content, sources))
+        for frame in scan_index(path, sources, damaged):
+            add_to_index(frame)
     return damaged

@@ -34,9 +34,12 @@ class WorkingTier:
         except FileNotFoundError:
             raise DamagedError("the file is missing") from None
 
+    def files(self) -> Iterator[Path]:
+        """Yield the files from their folders' listings, without looking at any."""
+        return self.folder.glob("??/[!.]*.zst")
+
     def count(self) -> int:
-        """Count the files from their folders' listings, without looking at any."""
-        return sum(1 for _ in self.folder.glob("??/[!.]*.zst"))
+        return sum(1 for _ in self.files())
 
     def walk(self) -> Iterator[Path]:
         """Yield every working file, and delete partial ones.
