@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gleanery.commands.shared import Invocation, json_option, pass_invocation, print_json, quiet_option
+from gleanery.model.errors import BusyError
 
 
 @click.command()
@@ -39,8 +40,8 @@ def doctor(invocation: Invocation, sources: tuple[str, ...], save: Path | None, 
     if as_json:
         print_json({"passed": found.passed, "credits_spent": found.credits_spent, "checks": found.checks})
     elif not (invocation.quiet and found.passed):
-        shown = [each for each in found.checks if each.is_fault or not invocation.quiet]
+        shown = [each for each in found.checks if each.is_fault or found.is_busy or not invocation.quiet]
         click.echo("\n".join([*lines(shown), "", summary(found.checks, found.credits_spent)]))
         if save:
             click.echo(f"The requests and replies are in {save}.")
-    sys.exit(0 if found.passed else 3)
+    sys.exit(3 if found.has_faults else BusyError.exit_status if found.is_busy else 0)

@@ -11,6 +11,9 @@ import pytest
 from gleanery.runs.doctor import machine
 from gleanery.sandbox import primo as sandbox_primo
 from gleanery.sandbox.wire import Reply, json_reply
+from gleanery.sources.registry import SOURCES
+from gleanery.store.lock import locked
+from gleanery.store.workspace import Workspace
 
 KEY = "open/alex+key=0123"
 PASSWORD = 'fen "&" <mire>'
@@ -65,6 +68,15 @@ def test_it_passes_on_the_sandbox_and_stores_only_what_it_spent(everything, sand
     writes = [each.request.path for each in sandbox.folio.log if each.request.method != "GET"]
     assert writes == ["/authn/login-with-expiry"]
     assert everything.run("doctor", "-q", "--source", "marc").output == ""
+
+
+def test_during_another_run_it_checks_the_machine_and_asks_no_source(workspace, sandbox):
+    with locked(Workspace(workspace.path, SOURCES)):
+        result, as_json = workspace.run("doctor"), workspace.run("doctor", "--json")
+
+    assert result.exit_code == as_json.exit_code == 75 and not json.loads(as_json.stdout)["passed"]
+    assert "ok " in result.stdout and "untested  sources: another Gleanery run" in result.stdout
+    assert not sandbox.crossref.log
 
 
 def setting(name, value):

@@ -14,7 +14,7 @@ from gleanery.http.checks import Check, Checkup
 from gleanery.http.deadline import Deadline
 from gleanery.http.exchanges import Exchange
 from gleanery.inputs.settings import DEFAULT_LISTS, SETTINGS_FILE, Settings, read_settings
-from gleanery.model.errors import SettingsError
+from gleanery.model.errors import BusyError, SettingsError
 from gleanery.model.printable import printable
 from gleanery.runs.doctor.examination import Examination
 from gleanery.runs.doctor.findings import Finding, Result
@@ -31,16 +31,29 @@ SECONDS = 50.0  # for all sources, which are asked at once
 _ATTEMPTS = 2
 _LONGEST_DETAIL = 400
 _FOLIO = "folio"
+# Asking beside a run would exceed the sources' rates, and what it spent could not be recorded.
+_BUSY = Finding(
+    MACHINE,
+    "sources",
+    Result.UNTESTED,
+    "another Gleanery run is using this workspace",
+    "`gleanery status` shows how far that run is. Run `gleanery doctor` again when it has ended.",
+)
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     checks: list[Finding]
     credits_spent: int
+    is_busy: bool  # another run had the workspace, so no source was checked
+
+    @property
+    def has_faults(self) -> bool:
+        return any(each.is_fault for each in self.checks)
 
     @property
     def passed(self) -> bool:
-        return not any(each.is_fault for each in self.checks)
+        return not self.has_faults and not self.is_busy
 
 
 class _InAHurry(Workspace):
@@ -62,7 +75,7 @@ def diagnose(workspace: Workspace, wanted: Sequence[str], target: Path | None) -
         )
     if target:
         check_target(workspace, target)
-    findings, credits = check_machine(workspace), 0
+    findings, credits, is_busy = check_machine(workspace), 0, False
     exchanges: dict[str, list[Exchange]] = {}
     if not any((workspace.root / name).exists() for name in (SETTINGS_FILE, *DEFAULT_LISTS.values())):
         advice = "`gleanery init` makes one, and `-C DIR` names one."
@@ -71,6 +84,9 @@ def diagnose(workspace: Workspace, wanted: Sequence[str], target: Path | None) -
         with ExitStack() as stack:
             try:
                 session = stack.enter_context(open_session(workspace))
+            except BusyError:
+                is_busy = True
+                findings.append(_BUSY)
             except (OSError, sqlite3.Error) as error:
                 findings.append(
                     Finding(MACHINE, "workspace", Result.FAILED, f"it cannot be opened ({error})")
@@ -92,7 +108,7 @@ def diagnose(workspace: Workspace, wanted: Sequence[str], target: Path | None) -
     findings = [replace(each, detail=printable(redact(each.detail))[:_LONGEST_DETAIL]) for each in findings]
     if target:
         save(target, findings, exchanges, redact)
-    return Diagnosis(findings, credits)
+    return Diagnosis(findings, credits, is_busy)
 
 
 def _names(settings: Settings) -> set[str]:
