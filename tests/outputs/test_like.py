@@ -65,3 +65,15 @@ def test_a_sentence_or_a_work_finds_what_resembles_it(workspace, crossref, oai, 
         result = workspace.run(*exact)
         assert result.exit_code == 0
         assert "quagmires" not in (result.stdout + result.stderr).lower()
+
+
+def test_equal_candidates_are_chosen_by_id_whatever_the_order_of_loading(workspace, crossref, monkeypatch):
+    monkeypatch.setattr(ranking, "_FEWEST_CANDIDATES", 2)
+    same = {"title": ["Quagmires"], "abstract": None, "author": None, "reference": None}
+    fen = crossref.journal(FEN)
+    for names in ("de", "abc"):
+        for name in names:
+            fen.add(DOI=f"10.5555/{name}", **same)
+        daily(workspace)
+
+    assert found(workspace, "--like", "quagmire", "--limit", 2) == ["10.5555/a", "10.5555/b"]

@@ -5,14 +5,14 @@ select (select count(*) from load_publications) as works, (select max(n) from lo
     (select count(distinct ror) from enrich_institution_spellings) as institutions
 
 -- name: most_cited
-select n from enrich_counts as c where not exists (select 1 from enrich_works where n = c.n and work_n != c.n)
-order by cited_by desc limit 6
+select n from enrich_counts as c cross join load_publications as p using (n)
+where not exists (select 1 from enrich_works where n = c.n and work_n != c.n) order by c.cited_by desc, p.id limit 6
 
 -- name: journals
 select id, coalesce(name, id) as name, publications from enrich_journals order by publications desc, id limit 8
 
 -- name: people
-select id, coalesce(name, id) as name, publications from people order by publications desc limit 8
+select id, coalesce(name, id) as name, publications from people order by publications desc, id limit 8
 
 -- name: collections
 select name, (select count(*) from load_records where status = 'present' and listing_id = c.listing_id) as records

@@ -10,7 +10,8 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 
 from gleanery.inputs.work_ids import work_key
 from gleanery.model.cjk import spaced
@@ -72,17 +73,23 @@ def _example(db: sqlite3.Connection, text: str) -> _Example:
     size, shared = _size(db, Publications), defaultdict[int, float](float)
     references = db.execute(SQL["references"], (own,)).fetchall()
     most = min(_MOST_CITING, 2 + _MOST_CITATIONS // (len(references) + 1))
-    for kind, reference, block in references:
-        asked = {"reference": reference, "block": block, "most": most}
-        citing = [n for (n,) in db.execute(SQL[f"citing_{kind}"], asked)]
+    citers = (
+        [
+            n
+            for (n,) in db.execute(
+                SQL[f"citing_{kind}"], {"reference": reference, "block": block, "most": most}
+            )
+        ]
+        for kind, reference, block in references
+    )
+    for citing in sorted(citers, key=len):  # or equal sums would be rounded differently
         for n in set(citing) if len(citing) < most else ():
             shared[n] += _rarity(len(citing), size)
     return _Example(words_of(title) * _TITLE_WEIGHT + words_of(abstract), dict(shared), copies)
 
 
 def _size(db: sqlite3.Connection, kind: Selection | type[Selection]) -> int:
-    """Estimate the number of rows without a scan."""
-    return int(sql.value(db, f"select max({kind.number}) from {kind.table}") or 0)
+    return int(sql.value(db, f"select count(*) from {kind.table}"))
 
 
 def _rarity(rows: int, size: int) -> float:
@@ -115,8 +122,19 @@ def _proposed(selection: Selection, terms: Iterable[Term]) -> Iterator[Iterator[
         while left and (not batch or rows + left[0].rows <= _MOST_ROWS):
             rows += left[0].rows
             batch.append(left.pop(0).query)
-        query = f"select hit from ({selection.index.hits('?1', ranked=True)}) order by score"
-        yield (number for (number,) in selection.db.execute(query, (" OR ".join(batch),)))
+        query = f"select hit, score from ({selection.index.hits('?1', ranked=True)}) order by score"
+        yield _untied(selection, selection.db.execute(query, (" OR ".join(batch),)))
+
+
+def _untied(selection: Selection, ranked: Iterable[tuple[int, float]]) -> Iterator[int]:
+    """Yield the numbers of ranked rows, with those of equal score in an order that a rebuild keeps."""
+    query = (
+        f"select value from json_each(?) cross join {selection.table} as p on p.{selection.number} = value"
+        f" order by {selection.order}"
+    )
+    for _, rows in groupby(ranked, itemgetter(1)):
+        tied = [number for number, _ in rows]
+        yield from (n for (n,) in selection.db.execute(query, (sql.json_list(tied),))) if tied[1:] else tied
 
 
 def _candidates(selection: Selection, example: _Example, terms: Iterable[Term], limit: int) -> set[int]:
@@ -139,7 +157,8 @@ def _candidates(selection: Selection, example: _Example, terms: Iterable[Term], 
         found.update(first_passing(ranked))
         if len(found) >= limit:
             break
-    return found.union(first_passing(sorted(example.shared, key=lambda number: -example.shared[number])))
+    sharing = sorted(example.shared.items(), key=itemgetter(1), reverse=True)
+    return found.union(first_passing(_untied(selection, sharing)))
 
 
 def _scores(selection: Selection, example: _Example, limit: int) -> Iterator[tuple[int, float]]:
