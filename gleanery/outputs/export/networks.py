@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from gleanery.model.problems import Report
+from gleanery.outputs import unheld
 from gleanery.outputs.export import graphml
 from gleanery.outputs.export.network_options import KINDS, Network
 from gleanery.outputs.export.target import write_text
@@ -99,6 +100,8 @@ def _nodes(db: sqlite3.Connection, network: Network) -> Iterator[graphml.Node]:
             yield id_, dict(zip(names, (label or id_, *rest), strict=True))
         return
     SQL.run(db, "describe_works")
+    references = unheld.references_to(db, [doi for (doi,) in db.execute(SQL["undescribed"])])
+    db.executemany(SQL["describe_doi"], ((doi, *unheld.fullest(own)) for doi, own in references.items()))
     for id_, author, year, title, doi, is_held, count in db.execute(SQL["works"]):
         facts = {"author": author, "year": year, "title": title, "doi": doi, "is_held": bool(is_held)}
         yield id_, {"label": _label(author, year, title) or id_, **facts, size: count}

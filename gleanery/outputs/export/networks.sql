@@ -160,31 +160,13 @@ from kept as k cross join load_publications as p on p.n = coalesce((
 ), k.node)
 where typeof(node) = 'integer';
 insert into described
-select node, author, year, title, null, 0 from kept cross join enrich_cited_works using (id) where typeof(node) = 'text';
--- A DOI that is not held is described by the fullest reference in some lists that cite it. Each list is read once.
-create temp table undescribed as select id from kept where node not in (select node from described);
-insert into described
-select doi, author, year, coalesce(title, text, container), doi, 0 from (
-    select *, row_number() over (
-        partition by doi order by (author is null) + (year is null) + 2 * (title is null), text is null,
-            author, year, title, text, container
-    ) as place
-    from (
-        select json_extract(r.value, '$.d') as doi, json_extract(r.value, '$.a') as author,
-            nullif(cast(json_extract(r.value, '$.y') as integer), 0) as year, json_extract(r.value, '$.t') as title,
-            json_extract(r.value, '$.x') as text, json_extract(r.value, '$.c') as container
-        from load_details, json_each(@refs) as r
-        where n in (
-            select value from undescribed as u, json_each((
-                select json_group_array(n) from (
-                    select n from load_cites cross join load_publications as p using (n)
-                    where target = u.id order by p.id limit 20
-                )
-            ))
-        ) and json_extract(r.value, '$.d') in undescribed
-    )
-) where place = 1;
-insert or ignore into described select id, null, null, null, id, 0 from undescribed
+select node, author, year, title, null, 0 from kept cross join enrich_cited_works using (id) where typeof(node) = 'text'
+
+-- name: undescribed
+select id from kept where node not in (select node from described)
+
+-- name: describe_doi
+insert into described values (?1, ?2, nullif(cast(?3 as integer), 0), ?4, ?1, 0)
 
 -- name: works
 select id, author, year, title, doi, is_held, size from kept cross join described using (node) order by number

@@ -17,9 +17,6 @@ select target, max(date) from (
 -- name: grouped
 select author, year, title, kind from enrich_cited_works where id = ?
 
--- name: lists_that_cite
-select @refs from load_cites cross join load_details using (n) where target = ? and short_refs is not null limit ?
-
 -- name: references_to_group
 select json_extract(@refs, '$[' || (r.position - 1) || ']')
 from enrich_cited_works as g cross join enrich_references as r on r.block = g.block and r.cited_work = g.id
