@@ -41,6 +41,7 @@ _KINDS = {
 _OF_TYPE = {name: kind for kind, names in _KINDS.items() for name in names}
 _OTHER = Kind("document", "misc", "GEN", "Other")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_PAGE_RANGE = re.compile(r"(\w+) ?[-–]+ ?(\w+)")
 _BREAKS = re.compile(" *[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+ *")
 
 
@@ -57,5 +58,5 @@ def one_line(text: str) -> str:
 
 
 def page_range(pages: str | None) -> tuple[str | None, str | None]:
-    found = re.fullmatch(r"(\w+) ?[-–]+ ?(\w+)", pages or "")
+    found = _PAGE_RANGE.fullmatch(pages) if pages else None
     return (found[1], found[2]) if found else (pages, None)

@@ -35,7 +35,9 @@ def text(entries: Iterable[tuple[int, FullEntry]], selection: Publications) -> I
 
 
 def _field(tag: str, value: object) -> str:
-    values = value if isinstance(value, list) else [] if value is None else [value]
+    if value is None or value == "":
+        return ""
+    values = value if isinstance(value, list) else [value]
     lines = [line for each in values if (line := one_line(str(each)).strip())]
     return f"{tag} " + "\n   ".join(lines) + "\n" if lines else ""
 

@@ -11,6 +11,8 @@ from gleanery.outputs.export.kinds import one_line
 ANONYMOUS = "[Anonymous]"
 _LONGEST_SOURCE = 120
 _DIVIDERS = re.compile(r"[\s,;\[\]]+")
+_PUNCTUATION = re.compile(r"[\s!-%(-,./:-@\[-`{-~“”]+")
+_WORD = re.compile(r"[^\W\d_]+")
 # Where Web of Science's name is not the time zone database's.
 _COUNTRIES = {
     "AE": "U Arab Emirates",
@@ -44,12 +46,12 @@ _INSTITUTIONS = (re.compile(r"(?i)\buniv"), re.compile(r"(?i)\b(?:institut|hospi
 
 
 def undivided(text: str) -> str:
-    return _DIVIDERS.sub(" ", one_line(text)).strip()
+    return text if not text or text.isalnum() else _DIVIDERS.sub(" ", one_line(text)).strip()
 
 
 def short_name(person: Person) -> str:
     """Write `Reed, AB`. A reference has the same without the comma."""
-    words = re.findall(r"[^\W\d_]+", person.given or "")
+    words = _WORD.findall(person.given or "")
     initials = "".join(word if word.isupper() and len(word) < 4 else word[0] for word in words).upper()
     return ", ".join(filter(None, (undivided(person.family.replace(".", " ")), initials))) or ANONYMOUS
 
@@ -59,10 +61,10 @@ def full_name(person: Person) -> str:
     return ", ".join(filter(None, parts)) or ANONYMOUS
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
 def source_name(title: str | None) -> str:
     """Write a journal's or a book's title as `J9` and references give it: capitals, without punctuation."""
-    words = re.sub(r"[\s!-%(-,./:-@\[-`{-~“”]+", " ", one_line(title or "")).strip()
+    words = _PUNCTUATION.sub(" ", one_line(title or "")).strip()
     return words.upper()[:_LONGEST_SOURCE].rstrip()
 
 

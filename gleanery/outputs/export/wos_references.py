@@ -22,6 +22,7 @@ from gleanery.store import sql
 SQL = sql.Statements(__file__)
 _decode = msgspec.json.Decoder(list[Reference]).decode
 _ALL_PARTS = 5
+_YEAR = re.compile("[12][0-9]{3}")
 
 
 class Cited(NamedTuple):
@@ -42,13 +43,13 @@ class Cited(NamedTuple):
         doi = self.doi and "DOI " + one_line(self.doi).replace(";", "%3B")
         parts = (
             author,
-            self.year,
+            str(self.year or ""),
             self.source,
             self.volume and f"V{self.volume}",
             self.page and f"P{self.page}",
             doi,
         )
-        return ", ".join(str(part) for part in parts if part)
+        return ", ".join(filter(None, parts))
 
 
 def as_cited(db: sqlite3.Connection, number: int) -> Cited:
@@ -93,24 +94,25 @@ class CitedReferences:
         return sorted(filter(None, lines))
 
     def _descriptions(self, number: int, listed: list[Reference]) -> Iterator[tuple[str, Cited]]:
+        held = {target for (target,) in self._db.execute(SQL["held_targets"], (number,))}
         for reference in listed:
-            doi = reference.doi
+            doi = None if reference.doi in held else reference.doi
             has_words = reference.text or reference.author or reference.container or reference.title
             if doi and has_words and sql.value(self._scratch, SQL["parts"], doi) != _ALL_PARTS:
-                yield doi, _as_written(reference)._replace(doi=doi)
+                yield doi, Cited(*_as_written(reference)[:-1], doi)
         for position, group, author, year, title, kind in self._db.execute(SQL["groups"], (number,)):
-            cited = _as_written(listed[position - 1])
+            cited = Cited() if title and kind == "book" else _as_written(listed[position - 1])
             # Without a volume and a page, only the title tells one author's works of a year apart.
-            if title and (kind == "book" or not (cited.source and cited.volume and cited.page)):
+            if title and not (cited.source and cited.volume and cited.page):
                 cited = Cited(source=source_name(title))
-            yield group, cited._replace(author=_author(author or "") or cited.author, year=year)
+            yield group, Cited(_author(author or "") or cited.author, year, *cited[2:])
 
 
 def _as_written(reference: Reference) -> Cited:
-    year = re.match("[12][0-9]{3}", str(reference.year or ""))
-    author, source = first_author(reference.author or "") or reference.author, reference.container
+    year = _YEAR.match(str(reference.year or ""))
+    author, source = reference.author, reference.container
     cited = Cited(
-        _author(author or ""),
+        _first_author(author or ""),
         year and int(year[0]),
         source_name(source or reference.title),
         undivided(str(reference.volume or "")),
@@ -128,6 +130,11 @@ def _as_written(reference: Reference) -> Cited:
     return cited
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=20_000)
+def _first_author(names: str) -> str:
+    return _author(first_author(names) or names)
+
+
+@lru_cache(maxsize=20_000)
 def _author(name: str) -> str:
     return short_name(Person("author", *split_name(name[:200])[:2])) if name.strip() else ""

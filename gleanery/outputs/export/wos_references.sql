@@ -35,6 +35,9 @@ where r.n = ? and r.position > 0
     and not exists (select 1 from enrich_references where n = r.n and position = r.position and cited is not null)
 order by r.position, g.id
 
+-- name: held_targets
+select target from load_cites as c where n = ? and exists (select 1 from load_identifiers where value = c.target)
+
 -- name: unheld
 select target, scheme = @cited_doi from load_cites as c
 where n = ? and is_preferred and scheme in (@cited_doi, @cited_openalex)
