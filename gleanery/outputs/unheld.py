@@ -1,7 +1,7 @@
 """Describes a cited work that is not held, from the references to it."""
 
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -28,20 +28,17 @@ class Description(NamedTuple):
 def references_to(
     db: sqlite3.Connection, dois: Iterable[str], most: int = LISTS_READ, *, among: int = -1
 ) -> dict[str, list[Reference]]:
-    """Give each DOI's references in the `most` citing lists that come first by id. Each list is read once.
+    """Give each DOI's references, from the lists that are among the first `most`, by id, to cite any of the DOIs.
 
     To look only `among` so many of the citing lists is quicker, and a rebuild may then choose others.
     """
-    citing = {doi: [n for (n,) in db.execute(SQL["citing"], (doi, among, most))] for doi in dois}
-    found = defaultdict[int, dict[str | None, list[Reference]]](dict)
-    for doi, numbers in citing.items():
-        for n in numbers:
-            found[n][doi] = []
-    for n, wanted in found.items():
+    found: dict[str, list[Reference]] = {doi: [] for doi in dois}
+    for n in dict.fromkeys(n for doi in found for (n,) in db.execute(SQL["citing"], (doi, among, most))):
         for each in _decode_list(sql.value(db, SQL["list"], n)):
-            for named in wanted.keys() & (each.doi, each.corrected):
-                wanted[named].append(each)
-    return {doi: [each for n in numbers for each in found[n][doi]] for doi, numbers in citing.items()}
+            for doi in {each.doi, each.corrected}:
+                if doi and doi in found:
+                    found[doi].append(each)
+    return found
 
 
 def commonest(references: Sequence[Reference]) -> Description:

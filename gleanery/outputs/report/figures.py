@@ -6,6 +6,7 @@ from typing import Any
 
 from gleanery.model.money import CREDITS_A_DOLLAR
 from gleanery.model.sources import Sources
+from gleanery.outputs import unheld
 from gleanery.outputs.report.heat_map import MOST_YEARS
 from gleanery.store import sql
 from gleanery.store.read_only import ledger_or_empty
@@ -17,6 +18,12 @@ SQL = sql.Statements(__file__)
 def _rows(db: sqlite3.Connection, query: str) -> list[sqlite3.Row]:
     db.row_factory = sqlite3.Row
     return db.execute(SQL[query]).fetchall()
+
+
+def _wanted(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    rows = _rows(db, "wanted")
+    references = unheld.references_to(db, (row["target"] for row in rows))
+    return [dict(row, cited_as=unheld.fullest(references[row["target"]]).title) for row in rows]
 
 
 def read_corpus(db: sqlite3.Connection, latest: int, known: Sources) -> dict[str, Any]:
@@ -37,7 +44,7 @@ def read_corpus(db: sqlite3.Connection, latest: int, known: Sources) -> dict[str
         "isbns": _rows(db, "isbns")[0],
         "citations": _rows(db, "citations")[0],
         "references": dict(_rows(db, "references")[0]),
-        "wanted": _rows(db, "wanted"),
+        "wanted": _wanted(db),
         "retracted": _rows(db, "retracted"),
     }
 

@@ -31,12 +31,7 @@ select (select count(*) from load_cites where is_preferred) as stated, count(cit
 from enrich_references
 
 -- name: wanted
-select target, votes, (
-    select coalesce(json_extract(r.value, '$.t'), json_extract(r.value, '$.x')) as words
-    from (select n from load_cites where target = w.target limit 5) cross join load_details using (n), json_each(@refs) as r
-    where json_extract(r.value, '$.d') = w.target and words is not null
-) as cited_as
-from (select * from enrich_wanted order by votes desc, target limit 10) as w
+select target, votes from enrich_wanted order by votes desc, target limit 10
 
 -- name: retracted
 select id, doi, title, year, coalesce((select cited_by from enrich_counts where n = p.n), 0) as cited_by,
