@@ -85,7 +85,9 @@ def read_entry(selection: Selection, number: int) -> Entry:
         [row] = sql.dicts(db, SQL["publication"], (number,))
         people = [
             Person(role, family, given, suffix, bool(is_organisation), orcid)
-            for role, family, given, suffix, is_organisation, orcid in db.execute(SQL["people"], (number,))
+            for role, family, given, suffix, is_organisation, orcid in db.execute(
+                SQL["people"], {"n": number}
+            )
         ]
         key, numbers = row["id"].lower(), "numbers"
         if one := _ONE_PAGE.fullmatch(row["pages"] or ""):

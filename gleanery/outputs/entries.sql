@@ -3,21 +3,11 @@
 select v.id, work_id, v.doi, v.type, v.title, v.year, v.date, v.container_title, v.series, v.volume, v.issue, v.pages,
     v.article_number, v.publisher, v.publisher_place, v.edition, v.language, v.url, v.abstract, v.is_open_access,
     v.open_access_url, cited_by, in_scope,
-    coalesce(p.is_retracted, exists (
-        select 1 from load_relations
-        where target = p.id and type in @retracting_relations
-    ))
-        as is_retracted
+    @p_is_retracted as is_retracted
 from load_publications as p cross join publications as v on v.id = p.id where p.n = ?
 
 -- name: people
--- As in the view `contributors`, a chapter without editors has its book's.
-select role, family, given, suffix, is_organisation, orcid from (
-    select * from load_contributors where n = ?1
-    union all
-    select * from load_contributors where n = (select book from enrich_containers where n = ?1) and role = 'editor'
-        and not exists (select 1 from load_contributors where n = ?1 and role = 'editor')
-) order by role, position
+select role, family, given, suffix, is_organisation, orcid from @contributors_of_n order by role, position
 
 -- name: numbers
 select scheme, value from load_identifiers where n = ?1 and scheme in ('isbn', 'issn')

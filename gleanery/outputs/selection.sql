@@ -79,12 +79,7 @@ exists (select 1 from load_contributors where n = p.n and is_named(family || ' '
     or exists (select 1 from json_each(p.contributors) where is_named(value, ?)))
 
 -- name: retracted
-p.n in (
-    select n from load_publications where is_retracted
-    union all
-    select w.n from load_relations as r cross join load_publications as w on w.id = r.target
-    where r.type in @retracting_relations and w.is_retracted is null
-)
+p.n in @retracted_numbers
 
 -- name: in_scope
 exists (select 1 from load_membership where n = p.n and scope is not null)

@@ -49,11 +49,27 @@ _OTHER_SCRIPT = (
 _ROLE_NUMBERS = " ".join(f"when '{role}' then {k}" for k, role in enumerate(ROLES))
 _ROLE_NAMES = " ".join(f"when {k} then '{role}'" for k, role in enumerate(ROLES))
 _EVIDENCE = " || ".join(f"iif(e.evidence & {1 << k}, ', {name}', '')" for k, name in enumerate(EVIDENCE))
+_RETRACTING = _list(f"updates:{kind}" for kind in RETRACTION_KINDS)
+_PLACE_OF_C = f"(c.position * {PLACES_A_POSITION} + case c.role {_ROLE_NUMBERS} end)"
+_ROLE_OF_A = f"case a.position % {PLACES_A_POSITION} {_ROLE_NAMES} end"
 _TERMS = {
     # For `load_contributors as c`, `enrich_authorships as a` and `enrich_people as e`.
-    "place_of_c": f"(c.position * {PLACES_A_POSITION} + case c.role {_ROLE_NUMBERS} end)",
-    "role_of_a": f"case a.position % {PLACES_A_POSITION} {_ROLE_NAMES} end",
+    "place_of_c": _PLACE_OF_C,
+    "role_of_a": _ROLE_OF_A,
+    "c_is_of_a": f"c.n = a.n and c.role = {_ROLE_OF_A} and c.position = a.position / {PLACES_A_POSITION}",
+    "person_of_c": "(select e.id from enrich_authorships as a cross join enrich_people as e on e.number = a.person "
+    f"where a.n = c.n and a.position = {_PLACE_OF_C})",
     "evidence_of_e": f"substr({_EVIDENCE}, 3)",
+    # As in the view `contributors`, a chapter without editors has its book's.
+    "contributors_of_n": "(select * from load_contributors where n = :n union all select * from load_contributors "
+    "where n = (select book from enrich_containers where n = :n) and role = 'editor' "
+    "and not exists (select 1 from load_contributors where n = :n and role = 'editor'))",
+    # A publication's own word on its retraction stands, and otherwise that of a notice. For one row, and for all.
+    "p_is_retracted": "coalesce(p.is_retracted, "
+    f"exists (select 1 from load_relations where target = p.id and type in {_RETRACTING}))",
+    "retracted_numbers": "(select n from load_publications where is_retracted union all "
+    "select w.n from load_relations as r cross join load_publications as w on w.id = r.target "
+    f"where r.type in {_RETRACTING} and w.is_retracted is null)",
     # The reference list of a row of `load_details`, and the borrowed fields of `load_publications as p`, as JSON.
     "refs": in_full("short_refs"),
     "borrowed_by_p": "(select borrowed from load_borrowings where borrowing = p.borrowing)",
@@ -74,7 +90,7 @@ _TERMS = {
     "part_types": _list(PART_TYPES),
     "book_and_part_types": _list(BOOK_TYPES | PART_TYPES),
     "preprint_types": _list(PREPRINT_TYPES),
-    "retracting_relations": _list(f"updates:{kind}" for kind in RETRACTION_KINDS),
+    "retracting_relations": _RETRACTING,
     "cited_schemes": _list(CITED_SCHEMES),
     **{f"cited_{scheme}": str(number) for scheme, number in CITED_SCHEMES.items()},
 }

@@ -2,18 +2,14 @@
 select p.n, p.id, p.title, p.year, p.type, p.genre, p.volume, p.issue, p.pages, p.is_open_access, j.id as journal_id,
     coalesce(j.name, p.container_title, p.publisher) as source,
     coalesce((select cited_by from enrich_counts where n = p.n), 0) as cited_by,
-    coalesce(p.is_retracted, exists (select 1 from load_relations where target = p.id and type in @retracting_relations))
-        as is_retracted
+    @p_is_retracted as is_retracted
 from json_each(?) as wanted cross join load_publications as p on p.n = wanted.value
 left join enrich_journal_members as m on m.n = p.n left join enrich_journals as j on j.id = m.journal_id
 order by wanted.key
 
 -- name: people
 -- Its authors, or else whoever has the next role.
-select coalesce(c.given || ' ', '') || c.family as name, (
-    select e.id from enrich_authorships as a cross join enrich_people as e on e.number = a.person
-    where a.n = c.n and a.position = @place_of_c
-) as id
+select coalesce(c.given || ' ', '') || c.family as name, @person_of_c as id
 from load_contributors as c where c.n = ?1 and c.role = (select min(role) from load_contributors where n = ?1)
 order by c.position limit ?2
 

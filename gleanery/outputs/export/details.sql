@@ -6,16 +6,8 @@ from publications as v where id = (select id from load_publications where n = ?)
 
 -- name: contributors
 -- The same rows, in the same order, as `people` in entries.sql.
-select (
-    select e.id from enrich_authorships as a cross join enrich_people as e on e.number = a.person
-    where a.n = c.n and a.position = @place_of_c
-), author_id, affiliations
-from (
-    select * from load_contributors where n = :n
-    union all
-    select * from load_contributors where n = (select book from enrich_containers where n = :n) and role = 'editor'
-        and not exists (select 1 from load_contributors where n = :n and role = 'editor')
-) as c order by role, position
+select @person_of_c, author_id, affiliations
+from @contributors_of_n as c order by role, position
 
 -- name: scopes
 -- Every scope under which `--scope` finds it.

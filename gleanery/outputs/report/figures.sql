@@ -37,11 +37,7 @@ select target, votes from enrich_wanted order by votes desc, target limit 10
 select id, doi, title, year, coalesce((select cited_by from enrich_counts where n = p.n), 0) as cited_by,
     count(*) over () as total
 from load_publications as p
-where n in (
-    select n from load_publications where is_retracted
-    union all select work.n from load_relations as r cross join load_publications as work on work.id = r.target
-    where r.type in @retracting_relations and work.is_retracted is null
-)
+where n in @retracted_numbers
 order by cited_by desc, id limit 10
 
 -- name: runs

@@ -1,7 +1,7 @@
 -- name: authorships
 select p.id, a.position, p.year, c.family || coalesce(', ' || c.given, ''), a.evidence
 from enrich_people as e cross join enrich_authorships as a on a.person = e.number
-cross join load_contributors as c on c.n = a.n and c.role = @role_of_a and c.position = a.position / 8
+cross join load_contributors as c on @c_is_of_a
 cross join load_publications as p on p.n = a.n
 where e.id = ? order by p.year, p.id, a.position
 

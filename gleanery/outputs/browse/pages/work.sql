@@ -2,24 +2,14 @@
 select p.*, @borrowed_by_p as borrowed, j.id as journal_id, j.name as journal, d.subjects, d.licences, d.funders, s.scope,
     coalesce((select cited_by from enrich_counts where n = p.n), 0) as cited_by,
     (select book from enrich_containers where n = p.n) as book,
-    coalesce(p.is_retracted, exists (select 1 from load_relations where target = p.id and type in @retracting_relations))
-        as stands_retracted
+    @p_is_retracted as stands_retracted
 from load_publications as p left join load_details as d on d.n = p.n left join load_membership as s on s.n = p.n
 left join enrich_journal_members as m on m.n = p.n left join enrich_journals as j on j.id = m.journal_id
 where p.n = ?
 
 -- name: contributors
--- As in the view `contributors`, a chapter without editors has its book's.
-select c.role, coalesce(c.given || ' ', '') || c.family || coalesce(' ' || c.suffix, '') as name, c.affiliations, (
-    select e.id from enrich_authorships as a cross join enrich_people as e on e.number = a.person
-    where a.n = c.n and a.position = @place_of_c
-) as id
-from (
-    select * from load_contributors where n = :n
-    union all
-    select * from load_contributors where n = :book and role = 'editor'
-        and not exists (select 1 from load_contributors where n = :n and role = 'editor')
-) as c order by c.role, c.position
+select c.role, coalesce(c.given || ' ', '') || c.family || coalesce(' ' || c.suffix, '') as name, c.affiliations, @person_of_c as id
+from @contributors_of_n as c order by c.role, c.position
 
 -- name: identifiers
 select scheme, value from load_identifiers where n = :n and value not glob 'pmid:*' and scheme != 'entry'
