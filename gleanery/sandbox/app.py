@@ -11,7 +11,7 @@ from gleanery.sandbox.control import Control
 from gleanery.sandbox.crossref.journal import Journal
 from gleanery.sandbox.crossref.service import Crossref
 from gleanery.sandbox.datacite import DataCite
-from gleanery.sandbox.documents import Document, decode, strings
+from gleanery.sandbox.documents import Document
 from gleanery.sandbox.folio.service import Folio
 from gleanery.sandbox.invented.discipline import discipline
 from gleanery.sandbox.literature import Lists, Literature
@@ -27,8 +27,6 @@ from gleanery.sandbox.throttle import UNTHROTTLED_RATE
 from gleanery.sandbox.wire import Reply, Request, html_reply
 
 S = TypeVar("S", bound=Service)
-
-
 _OF_PUBLICATIONS = ("crossref", "datacite", "openalex", "openlibrary")
 
 
@@ -64,12 +62,10 @@ class Sandbox:
         self._server.stop()
 
     def heal(self) -> None:
-        for service in self.services.values():
-            service.heal()
+        self.control.heal()
 
     def clear_logs(self) -> None:
-        for service in self.services.values():
-            service.log.clear()
+        self.control.clear_logs()
 
     def invent(self, works: int, journals: int, seed: int = 0) -> list[Journal]:
         return [self.crossref.found(venue, plans) for venue, plans in discipline(works, journals, seed)]
@@ -87,7 +83,7 @@ class Sandbox:
     def load_records(self, folder: Path, legacy: bool = False) -> None:
         takers: dict[str, Callable[[bytes], object]] = {
             "crossref-works": self.crossref.add,
-            "crossref-journals": self._add_journal_record,
+            "crossref-journals": self.crossref.add_journal,
             "openalex-works": self.openalex.add,
             "openalex-sources": self.openalex.add_source,
             **{f"openlibrary-{kind}": self.openlibrary.add for kind in ("editions", "works", "authors")},
@@ -97,14 +93,9 @@ class Sandbox:
     def settings(self) -> Document:
         """Return workspace settings that send every source's requests here."""
         sources: Document = {name: {"base_url": self.services[name].url} for name in _OF_PUBLICATIONS}
-        for name in sources.keys() - {"crossref"}:
-            if not self.services[name].throttled:  # no header gives its rate, so a client has to be told
-                sources[name]["requests_per_second"] = UNTHROTTLED_RATE
+        for name in sources.keys() - {"crossref"}:  # whose headers give its rate
+            sources[name] |= self.services[name].rate_setting()
         return {"email": "sandbox@example.org", **sources}
-
-    def _add_journal_record(self, raw: bytes) -> None:
-        for number in strings(decode(raw).get("ISSN")):
-            self.crossref.catalogue.journals[number.upper()] = raw
 
     def _mount(self, service: S) -> S:
         service.url = f"{self.url}/{service.name}"

@@ -67,9 +67,8 @@ def sandbox(
         lists = None if records or journals_only else served.invent_literature()
         if lists:
             canon.invent(served.crossref, lists)
-            served.oai.page_size = (
-                20  # a list of one page states no total, so a first harvest could not prove it
-            )
+            # A list of one page states no total, so a first harvest could not prove it.
+            served.oai.page_size = 20
         settings = served.settings() | (served.invent_library(lists) if lists else {})
         served.openalex.budget.allowance = credits
         served.crossref.old_cursors = old_cursors

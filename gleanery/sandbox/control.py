@@ -29,14 +29,20 @@ class Control:
             case "POST", "/fault":
                 self.inject(request.params.get("spec", ""))
             case "POST", "/heal":
-                for service in self._services.values():
-                    service.heal()
+                self.heal()
             case "POST", "/clear-logs":
-                for service in self._services.values():
-                    service.log.clear()
+                self.clear_logs()
             case _:
                 return json_reply({"error": f"no route {request.method} {request.path}"}, 404)
         return json_reply({})
+
+    def heal(self) -> None:
+        for service in self._services.values():
+            service.heal()
+
+    def clear_logs(self) -> None:
+        for service in self._services.values():
+            service.log.clear()
 
     def inject(self, spec: str) -> None:
         specs.inject(spec, self._services)

@@ -40,9 +40,6 @@ class DataCite(Service):
     def classify(self, request: Request) -> str:
         return "single" if request.path.startswith("/dois/") else "other"
 
-    def limit_headers(self, request: Request, reply: Reply) -> dict[str, str]:
-        return {}
-
     def answer(self, request: Request, in_flight: int) -> Reply:
         # 1,000 in five minutes with an email, and 500 without, here held to each second.
         is_identified = "@" in request.headers.get("user-agent", "") + request.params.get("mailto", "")

@@ -21,6 +21,10 @@ class Match(TypedDict, total=False):
     times: int | None  # None: until healed
 
 
+def is_match(when: str | Callable[[Request], bool], request: Request) -> bool:
+    return when(request) if callable(when) else when in request.text
+
+
 @dataclass
 class Fault(Generic[T]):
     effect: T
@@ -33,7 +37,7 @@ class Fault(Generic[T]):
     def strikes(self, request: Request) -> bool:
         if self.struck == self.times or self.kind not in (None, request.kind):
             return False
-        if not (self.when(request) if callable(self.when) else self.when in request.text):
+        if not is_match(self.when, request):
             return False
         if self.skip:
             self.skip -= 1

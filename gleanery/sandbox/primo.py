@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from gleanery.sandbox.documents import Document, decode, encode
 from gleanery.sandbox.service import Service
-from gleanery.sandbox.throttle import UNTHROTTLED_RATE
 from gleanery.sandbox.wire import Refusal, Reply, Request, html_reply
 
 KEY = "sandbox-primo-key"
@@ -51,7 +50,7 @@ class Primo(Service):
     def settings(self, **more: object) -> Document:
         """Return a `[collections.NAME]` table for this view. Its API key is `KEY`."""
         view = {"kind": "primo", "base_url": self.url, "vid": "V", "tab": "t", "scope": "S", "query": QUERY}
-        return view | ({} if self.throttled else {"requests_per_second": UNTHROTTLED_RATE}) | more
+        return view | self.rate_setting() | more
 
     def invent(self, records: int, days_ago: float = 365) -> list[str]:
         words, choose = _WORDS.split(), random.Random(self._made).choices

@@ -14,7 +14,7 @@ from gleanery.sandbox import damage
 from gleanery.sandbox.documents import Document
 from gleanery.sandbox.faults import Fault, Faults, Gate, Match
 from gleanery.sandbox.log import Exchange, Log
-from gleanery.sandbox.throttle import Throttle
+from gleanery.sandbox.throttle import UNTHROTTLED_RATE, Throttle
 from gleanery.sandbox.wire import Refusal, Reply, Request, html_reply
 
 Hook = Callable[[Request], object]
@@ -46,9 +46,13 @@ class Service(ABC):
     def answer(self, request: Request, in_flight: int) -> Reply:
         """Return the healthy service's reply. This runs under the lock, and may raise a Refusal."""
 
-    @abstractmethod
     def limit_headers(self, request: Request, reply: Reply) -> dict[str, str]:
         """Return the headers in which the service states its limits, on errors too."""
+        return {}
+
+    def rate_setting(self) -> Document:
+        """Return the setting that lifts a client's own limit, where this service has none."""
+        return {} if self.throttled else {"requests_per_second": UNTHROTTLED_RATE}
 
     def summary(self) -> Document:
         return self.log.summary()

@@ -14,7 +14,7 @@ class Request:
     target: str  # as sent, less the service's prefix
     headers: dict[str, str]  # names in lower case
     body: bytes = b""
-    kind: str = ""  # set by the service: single, batch, listing, count, search or other
+    kind: str = ""  # set by the service, to one of `faults.KINDS`
 
     @cached_property
     def path(self) -> str:

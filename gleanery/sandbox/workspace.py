@@ -4,6 +4,8 @@ import csv
 import hashlib
 import io
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gleanery.model.errors import SettingsError
@@ -50,7 +52,7 @@ def write(folder: Path, settings: Document, titles: dict[str, str], lists: Lists
         files[books] = "".join(f"{number}\n" for number in lists.isbns).encode()
         files[readings] = bibtex_text(lists.readings).encode()
     receipt = folder / _RECEIPT
-    try:
+    with _writing_in(folder):
         ours = receipt.read_text().split() if receipt.exists() else []
         for path in files:
             if path.exists() and _digest(path.read_bytes()) not in ours:
@@ -64,14 +66,12 @@ def write(folder: Path, settings: Document, titles: dict[str, str], lists: Lists
         for path, content in files.items():
             path.write_bytes(content)
         receipt.write_text("".join(f"{_digest(content)}\n" for content in files.values()))
-    except OSError as error:
-        raise SettingsError(f"Cannot write a workspace in {folder}: {error.strerror}.") from error
 
 
 def add(folder: Path, files: dict[str, str], secrets: str) -> None:
     """Write the files that the folder lacks, and the lines that its `.env` lacks. These are the user's to edit."""
     env = folder / ".env"
-    try:
+    with _writing_in(folder):
         for name, text in files.items():
             if not (path := folder / name).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -82,6 +82,12 @@ def add(folder: Path, files: dict[str, str], secrets: str) -> None:
         if lacking := [line for line in secrets.encode().splitlines(True) if line.split(b"=")[0] not in held]:
             with env.open("ab") as file:
                 file.writelines([b"\n" if held[-1:] not in b"\n" else b"", *lacking])
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SettingsError(f"Cannot write a workspace in {folder}: {error.strerror}.") from error
 

@@ -7,7 +7,7 @@ from gleanery.sandbox import clock, issn
 from gleanery.sandbox.crossref.api import CrossrefApi
 from gleanery.sandbox.crossref.catalogue import Work
 from gleanery.sandbox.crossref.journal import Journal
-from gleanery.sandbox.documents import Document, amended, decode, dig, encode
+from gleanery.sandbox.documents import Document, amended, decode, dig, encode, strings
 from gleanery.sandbox.invented import books
 from gleanery.sandbox.invented.as_crossref import date_field, retraction
 from gleanery.sandbox.invented.discipline import back_catalogue, default_title
@@ -83,6 +83,11 @@ class Crossref(CrossrefApi):
         with self.lock:
             self.catalogue.put(work)
         return work.doi
+
+    def add_journal(self, record: bytes) -> None:
+        """Serve a recorded /journals record under each of its ISSNs."""
+        for number in strings(decode(record).get("ISSN")):
+            self.catalogue.journals[number.upper()] = record
 
     def record(self, doi: str) -> Document:
         return decode(self.catalogue.works[doi.lower()].whole())

@@ -10,7 +10,7 @@ from gleanery.sandbox.documents import Document, decode
 from gleanery.sandbox.folio.shapes import CIRCULATION, LINKS, PATHS, REFERENCE_KEYS, SHAPES
 from gleanery.sandbox.folio.storage import Storage, invalid, refusal
 from gleanery.sandbox.service import Service
-from gleanery.sandbox.wire import Reply, Request, json_reply
+from gleanery.sandbox.wire import Refusal, Reply, Request, json_reply
 
 _WEEK = 7 * 86400
 _LONGEST_TARGET = 4096
@@ -40,9 +40,6 @@ class FolioApi(Service):
         if request.method == "DELETE":
             return "delete"
         return "listing" if request.method == "GET" else "single"
-
-    def limit_headers(self, request: Request, reply: Reply) -> dict[str, str]:
-        return {}
 
     def answer(self, request: Request, in_flight: int) -> Reply:
         if len(request.target) > _LONGEST_TARGET:
@@ -78,13 +75,11 @@ class FolioApi(Service):
                 return self._batch(request, kind)
             if route == ("POST", f"{shape.base}/batch/synchronous-unsafe"):
                 raise refusal(413, "DB_ALLOW_SUPPRESS_OPTIMISTIC_LOCKING environment variable is not set")
+        parent = request.path.rpartition("/")[0]
         for kind, link in LINKS.items():
             if route == ("GET", link.path):
                 return self._list(request, kind, link.key)
-            if route == ("POST", link.path) or (request.method, request.path.rpartition("/")[0]) == (
-                "PUT",
-                link.path,
-            ):
+            if route == ("POST", link.path) or (request.method, parent) == ("PUT", link.path):
                 return self._store_one(request, kind, self.storage.store_link)
         return self._reference(request)
 
@@ -128,7 +123,7 @@ class FolioApi(Service):
         """Delete by id. The sandbox leaves out FOLIO's deletion by query, which no client here may use."""
         path, _, id_ = request.path.rpartition("/")
         if not (kind := next((kind for kind, own in PATHS.items() if own == path), None)):
-            raise refusal(404, f"No suitable module found for path {request.path} for tenant {self.tenant}")
+            raise self._no_route(request)
         if kind in self.undeletable:
             raise refusal(403, f"Access requires permission: {_delete_permission(kind)}")
         self.storage.delete(kind, id_)
@@ -138,10 +133,13 @@ class FolioApi(Service):
         path = request.path.removeprefix("/")
         endpoint = path.rpartition("/")[0] if request.method == "PUT" else path
         if endpoint not in REFERENCE_KEYS:
-            raise refusal(404, f"No suitable module found for path {request.path} for tenant {self.tenant}")
+            raise self._no_route(request)
         if request.method == "GET":
             return self._list(request, endpoint, REFERENCE_KEYS[endpoint])
         return self._store_one(request, endpoint, self.storage.store_reference)
+
+    def _no_route(self, request: Request) -> Refusal:
+        return refusal(404, f"No suitable module found for path {request.path} for tenant {self.tenant}")
 
     def _store_one(self, request: Request, endpoint: str, store: Callable[..., None]) -> Reply:
         record = _body(request)

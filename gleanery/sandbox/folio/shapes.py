@@ -142,17 +142,10 @@ PATHS = {kind: f"{shape.base}/{shape.listing}" for kind, shape in SHAPES.items()
 
 ITEM_STATUSES = frozenset(
     {
-        *(
-            "Aged to lost",
-            "Available",
-            "Awaiting pickup",
-            "Awaiting delivery",
-            "Checked out",
-            "Claimed returned",
-        ),
+        *("Aged to lost", "Available", "Awaiting pickup", "Awaiting delivery", "Checked out"),
         *("Declared lost", "In process", "In process (non-requestable)", "In transit", "Intellectual item"),
         *("Long missing", "Lost and paid", "Missing", "On order", "Paged", "Restricted", "Order closed"),
-        *("Unavailable", "Unknown", "Withdrawn"),
+        *("Claimed returned", "Unavailable", "Unknown", "Withdrawn"),
     }
 )
 

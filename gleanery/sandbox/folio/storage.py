@@ -3,6 +3,7 @@
 import unicodedata
 import uuid
 from collections import Counter
+from collections.abc import Set
 
 from gleanery.sandbox import clock
 from gleanery.sandbox.documents import Document, dig, encode
@@ -91,8 +92,7 @@ class Storage:
 
     def store_link(self, kind: str, record: Document, *, replace: bool) -> None:
         link, table, id_ = LINKS[kind], self.tables[kind], record.get("id") or str(uuid.uuid4())
-        for name in sorted(record.keys() - {"id", "metadata", *link.foreign, *link.others}):
-            raise invalid(f'Unrecognized field "{name}", not marked as ignorable', name, record[name])
+        _allow_only(record, {"id", "metadata", *link.foreign, *link.others})
         if replace and id_ not in table:
             raise refusal(404, "Not found")
         if not replace and id_ in table:
@@ -123,8 +123,7 @@ class Storage:
         table[id_] = record | {"id": id_, "metadata": {"updatedDate": clock.timestamp()}}
 
     def _validate(self, shape: Shape, record: Document) -> None:
-        for name in sorted(record.keys() - shape.properties):
-            raise invalid(f'Unrecognized field "{name}", not marked as ignorable', name, record[name])
+        _allow_only(record, shape.properties)
         _require(record, shape.required)
         if "status" in record and (status := dig(record, "status", "name")) not in ITEM_STATUSES:
             raise refusal(400, f"Cannot construct instance of ItemStatus.Name, problem: {status}")
@@ -176,6 +175,11 @@ class Storage:
                 record["status"] = record["status"] | {"date": now}
                 record.setdefault("order", 1)
         return record
+
+
+def _allow_only(record: Document, names: Set[str]) -> None:
+    if name := min(record.keys() - names, default=None):
+        raise invalid(f'Unrecognized field "{name}", not marked as ignorable', name, record[name])
 
 
 def _require(record: Document, names: tuple[str, ...]) -> None:

@@ -13,8 +13,9 @@ from gleanery.sandbox import clock
 from gleanery.sandbox.documents import Document, decode, dig, encode, project
 from gleanery.sandbox.openalex import autocomplete, errors, filters, query, search
 from gleanery.sandbox.openalex.budget import CREDITS_PER_USD, Budget
-from gleanery.sandbox.openalex.catalogue import Catalogue, Work, bare_doi, bare_id
+from gleanery.sandbox.openalex.catalogue import Catalogue, Work, bare_doi
 from gleanery.sandbox.openalex.entities import KINDS, Entities
+from gleanery.sandbox.openalex.facets import bare_id
 from gleanery.sandbox.openalex.query import Query
 from gleanery.sandbox.paging import Page, PagedService, W, read_cursor, write_cursor
 from gleanery.sandbox.throttle import UNTHROTTLED_RATE

@@ -9,7 +9,7 @@ from gleanery.sandbox.documents import decode, dig, encode, strings
 from gleanery.sandbox.invented import as_openalex
 from gleanery.sandbox.invented.plan import Plan
 from gleanery.sandbox.openalex import facets
-from gleanery.sandbox.openalex.facets import bare_id as bare_id
+from gleanery.sandbox.openalex.facets import bare_id
 
 MAX_LISTED_AUTHORS = 100
 

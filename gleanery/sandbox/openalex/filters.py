@@ -7,7 +7,8 @@ from operator import attrgetter
 
 from gleanery.sandbox.documents import decode, dig
 from gleanery.sandbox.openalex import boolean, errors, facets
-from gleanery.sandbox.openalex.catalogue import Catalogue, Work, bare_doi, bare_id
+from gleanery.sandbox.openalex.catalogue import Catalogue, Work, bare_doi
+from gleanery.sandbox.openalex.facets import bare_id
 
 _MAX_VALUES = 100
 _CLAUSE = re.compile(r'(?:"[^"]*(?:"|$)|[^,"])+')  # a comma inside quotes is text, even if they never close

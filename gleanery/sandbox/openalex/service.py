@@ -11,7 +11,8 @@ from gleanery.sandbox.invented.content import person
 from gleanery.sandbox.invented.plan import Plan, Venue
 from gleanery.sandbox.openalex import filters
 from gleanery.sandbox.openalex.api import OpenAlexApi
-from gleanery.sandbox.openalex.catalogue import Work, bare_doi, bare_id
+from gleanery.sandbox.openalex.catalogue import Work, bare_doi
+from gleanery.sandbox.openalex.facets import bare_id
 from gleanery.sandbox.openalex.journal import Journal
 
 

@@ -5,7 +5,7 @@ from typing import Unpack
 
 from msgspec import Raw
 
-from gleanery.sandbox.faults import Fault, Match
+from gleanery.sandbox.faults import Fault, Match, is_match
 from gleanery.sandbox.openlibrary import views
 from gleanery.sandbox.openlibrary.catalogue import Catalogue, bare_key, path_of
 from gleanery.sandbox.service import Service
@@ -24,9 +24,7 @@ class OpenLibraryApi(Service):
     def empty_batch(self, **match: Unpack[Match]) -> Fault[Reply]:
         """Answer an ISBN batch with 200 `{}`, as any internal error does."""
         when = match.get("when", "")
-        match["when"] = lambda request: (
-            request.path == "/api/books.json" and (when(request) if callable(when) else when in request.text)
-        )
+        match["when"] = lambda request: request.path == "/api/books.json" and is_match(when, request)
         return self.reply_with(json_reply({}), **match)
 
     def classify(self, request: Request) -> str:
@@ -35,9 +33,6 @@ class OpenLibraryApi(Service):
         if request.path.startswith("/api/"):
             return "batch"
         return {2: "single", 3: "listing"}.get(request.path.count("/"), "other")
-
-    def limit_headers(self, request: Request, reply: Reply) -> dict[str, str]:
-        return {}
 
     def answer(self, request: Request, in_flight: int) -> Reply:
         agent = request.headers.get("user-agent", "")

@@ -46,9 +46,6 @@ class OverDriveApi(Service):
             return "single"
         return "batch" if "/collections/" in request.path else "other"
 
-    def limit_headers(self, request: Request, reply: Reply) -> dict[str, str]:
-        return {}
-
     def answer(self, request: Request, in_flight: int) -> Reply:
         authorization = request.headers.get("authorization", "")
         if request.path == "/token":

@@ -7,7 +7,6 @@ from gleanery.sandbox import clock
 from gleanery.sandbox.documents import Document
 from gleanery.sandbox.overdrive.api import OverDriveApi
 from gleanery.sandbox.overdrive.titles import CONSORTIUM, Title
-from gleanery.sandbox.throttle import UNTHROTTLED_RATE
 
 
 class OverDrive(OverDriveApi):
@@ -22,7 +21,7 @@ class OverDrive(OverDriveApi):
             "base_url": self.url,
             "token_url": f"{self.url}/token",
             "library_id": self.library_id,
-            "requests_per_second": None if self.throttled else UNTHROTTLED_RATE,
+            **self.rate_setting(),
         }
 
     def env(self, name: str) -> str:

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass, field
 
 from gleanery.sandbox import isbn
-from gleanery.sandbox.documents import Document
+from gleanery.sandbox.documents import Document, amended
 
 CONSORTIUM = -1
 
@@ -31,7 +31,7 @@ class Title:
     def as_product(self, account: int, collection: str) -> Document:
         page = {"href": f"https://library.example.org/media/{self.number}", "type": "text/html"}
         own = {"id": self.id.upper(), "dateAdded": "2020-01-01T00:00:00Z", "contentDetails": [page]}
-        return _given(self._common(account, collection) | own | self.listing)
+        return amended(self._common(account, collection) | own, self.listing)
 
     def as_metadata(self, account: int, collection: str) -> Document:
         own = {
@@ -43,7 +43,7 @@ class Title:
             "fullDescription": f"<p>All about <b>number {self.number}</b>.</p>",
             "formats": [{"name": "OverDrive Read", "identifiers": [{"type": "ISBN", "value": self.isbn}]}],
         }
-        return _given(self._common(account, collection) | own | self.metadata)
+        return amended(self._common(account, collection) | own, self.metadata)
 
     def as_availability(self, account: int, collection: str) -> Document:
         accounts = [
@@ -72,7 +72,3 @@ class Title:
             "isOwnedByCollections": any(self.copies[each] for each in self.accounts_for(account)),
             "links": {"self": {"href": f"{collection}/products/{self.id}"}},
         }
-
-
-def _given(fields: Document) -> Document:
-    return {name: value for name, value in fields.items() if value is not None}
