@@ -79,7 +79,7 @@ class Loader:
         readings = self._read(*task, damage).values()
         return [(each.source, each.key, msgspec.msgpack.encode(each)) for each in readings], damage
 
-    def make_rows(self, task: tuple[int, Sequence[Publication]]) -> tuple[bytes, Damage]:
+    def make_rows(self, task: tuple[int, Sequence[Publication]]) -> tuple[Rows, Damage]:
         n, publications = task
         damage: Damage = []
         leads = self._read([each.lead for each in publications if each.lead], {}, damage)
@@ -94,7 +94,7 @@ class Loader:
                 if own:
                     self._add(rows, n + k, own_id, own)
             n += publication.numbers
-        return rows.pack(), damage
+        return rows, damage
 
     def _parts(
         self, rows: Rows, canonical_id: str, readings: list[tuple[Reading, str | None]]
