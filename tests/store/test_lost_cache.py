@@ -1,5 +1,6 @@
 """What goes missing from the cache is noticed by the next daily run, and fetched again."""
 
+import errno
 import shutil
 
 import pytest
@@ -45,6 +46,24 @@ def test_the_next_run_fetches_what_was_lost(workspace, crossref, oai, harm, keep
         assert counted["working_records"] + counted["archived_records"] == len(stored(workspace))
     succeed(workspace, "rebuild")
     assert workspace.dump() == before
+
+
+def test_a_fault_while_a_deleted_archive_is_made_again_leaves_nothing_like_a_mount_point(
+    workspace, crossref, monkeypatch
+):
+    def refuse(path):
+        if path.name.startswith(".gleanery-archive"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    crossref.journal(ISSN, works=1)
+    succeed(workspace, "daily")
+    succeed(workspace, "archive")
+    shutil.rmtree(workspace.path / "cache")
+    with monkeypatch.context() as patch:
+        patch.setattr("gleanery.store.files.sync", refuse)
+        workspace.run("load")
+
+    assert "daily ended complete" in succeed(workspace, "daily").stderr
 
 
 def test_a_pack_that_comes_back_is_not_fetched_again(workspace, sandbox):

@@ -6,7 +6,7 @@ import msgspec
 
 from gleanery.model.errors import NewerFormatError
 from gleanery.model.jsonbytes import UNREADABLE
-from gleanery.store.files import write_file
+from gleanery.store.files import replacing, write_file
 
 ARCHIVE_MARKER = ".gleanery-archive"
 VERSION = 1
@@ -37,4 +37,10 @@ def read_marker(folder: Path) -> Marker | None:
 
 
 def write_marker(folder: Path, marker: Marker) -> None:
-    write_file(folder / ARCHIVE_MARKER, msgspec.json.encode(marker) + b"\n", unlocked=True)
+    """Write the marker. A new folder appears together with it, since an empty one looks like a mount point."""
+    content = msgspec.json.encode(marker) + b"\n"
+    if folder.exists() or folder.is_symlink():
+        write_file(folder / ARCHIVE_MARKER, content, unlocked=True)
+        return
+    with replacing(folder, unlocked=True) as partial:
+        write_file(partial / ARCHIVE_MARKER, content)
