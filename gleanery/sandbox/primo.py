@@ -37,11 +37,12 @@ class Primo(Service):
     def __init__(self, throttled: bool) -> None:
         super().__init__(throttled)
         self.items: dict[str, Item] = {}
+        self.outside: dict[str, Item] = {}  # the records that only their ids find
         self.max_offset, self.max_limit = 1999, 1000
         self.remaining = 500_000  # the institution's calls left today
         self.most_clauses = 30
         self.slicing = "works"  # or "empty", "ignored" or "refused"
-        self.joins_ids = True  # if not, several ids at once match nothing
+        self.joins_ids = True  # if not, an id with any other clause matches nothing
         self.ignores_offset = False
         self.loses_a_tie = False  # in the default order, each later page begins with the row before it
         self._made = 0
@@ -74,6 +75,12 @@ class Primo(Service):
             for record_id in ids:
                 del self.items[record_id]
             self._matches.clear()
+
+    def move_out(self, record_id: str) -> None:
+        """Take a record out of the view's query, and leave it in Primo."""
+        with self.lock:
+            self.outside[record_id] = self.items[record_id]
+            self.remove([record_id])
 
     def _put(self, item: Item) -> str:
         with self.lock:
@@ -119,10 +126,12 @@ class Primo(Service):
             ids = [clause.removeprefix("rid,exact,") for clause in query.split(",OR;")]
             if len(ids) > self.most_clauses:
                 raise Refusal(html_reply(400, "Too many clauses"))
-            found = [
-                self.items[key] for key in ids if key in self.items and (self.joins_ids or len(ids) == 1)
-            ]
-            return [item for item in found for _ in range(item.rows)]
+            found = (self.items.get(key) or self.outside.get(key) for key in ids)
+            is_understood = self.joins_ids or len(ids) == 1
+            return [item for item in found if item and is_understood for _ in range(item.rows)]
+        if query.startswith(within := f"{QUERY},AND;rid,exact,"):
+            item = self.items.get(query.removeprefix(within))
+            return [item] * item.rows if item and self.joins_ids else []
         view, _, clause = query.partition(",AND;title,")
         rows = self._titled(clause) if view == QUERY else []
         if facet := params.get("multiFacets"):

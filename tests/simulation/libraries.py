@@ -103,7 +103,10 @@ class Primo(Collection):
         self.service.change(key, f"{self.service.items[key].title.split()[0]} {title}")
 
     def delete(self, key, random):
-        self.service.remove([key])
+        if random.random() < 0.5:
+            self.service.move_out(key)
+        else:
+            self.service.remove([key])
 
 
 class OverDrive(Collection):

@@ -105,6 +105,10 @@ class Primo:
     def rows_of(self, record_id: str) -> int:
         return self._search(_by_id([record_id]), 1, partial(_read_one, record_id)).total
 
+    def is_in_query(self, record_id: str) -> bool:
+        """Ask whether the collection's query finds this record, which its id alone may find long after."""
+        return bool(self.count(f"{self._settings.query},AND;{_by_id([record_id])}"))
+
     def id_file(self) -> bytes:
         return read_id_file(self._collection, self.client.deadline)
 

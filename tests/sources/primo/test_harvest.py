@@ -39,6 +39,19 @@ def test_a_view_that_fits_is_paged_proven_and_kept_current(view, primo, clock):
     assert len(view.workspace.cached()) == 26  # a new relevance score is no new version
 
 
+def test_a_record_that_leaves_the_query_is_gone_unless_its_id_is_supplied(view, primo, clock):
+    left, supplied, *_ = primo.invent(4)
+    view.know([supplied])
+    view.daily()
+    primo.move_out(left)
+    primo.move_out(supplied)
+
+    for primo.joins_ids, gone in ((False, []), (True, [left])):
+        clock.advance(days=1)
+        view.daily()
+        assert list(view.titles("gone")) == gone
+
+
 def test_a_repeated_page_is_not_called_complete(view, primo):
     primo.invent(20)
     primo.ignores_offset = True
@@ -330,5 +343,6 @@ def test_a_forced_refresh_and_one_that_collapses_say_what_happened(view, primo):
     forced = view.workspace.run("extract", "--force")
     assert "9 records listed in art" in forced.stdout + forced.stderr
     primo.remove(ids[2:])
+    primo.joins_ids = False  # so that no search within the query settles them first
     assert "7 ids of art left for fetch" in view.workspace.run("extract", "--force").stderr
     assert "still holds 9 records, while Primo now lists 2." in view.daily(3)

@@ -1,17 +1,20 @@
 """Begins a round of a Primo harvest: lists what can be listed, and asks what is new."""
 
 from contextlib import suppress
+from itertools import filterfalse
 
 from gleanery import clock
 from gleanery.http.errors import RequestError
 from gleanery.model.moments import add_days, day_of, days_between
+from gleanery.model.outcomes import Absent
 from gleanery.model.problems import Report, some_of
 from gleanery.sources.primo import gate
-from gleanery.sources.primo.answers import first_known_id
+from gleanery.sources.primo.answers import answers_of, first_known_id, ids_in_file
 from gleanery.sources.primo.api import Primo
 from gleanery.sources.primo.extract.slicing import Slicer
 from gleanery.sources.primo.progress import PrimoCheckpoint, PrimoState, Round
 from gleanery.sources.primo.records import ID_FILE, LONGEST_WINDOW_DAYS, window
+from gleanery.store.outcomes import keep_outcomes
 
 _REFRESH_DAYS_AFTER_DRIFT = 3  # a busy view drifts daily, and a refresh reads every record
 
@@ -109,9 +112,25 @@ class _Harvest:
         if total >= self._collection.settings.reach:  # too long a listing to repeat after a kill
             self._collection.listing.save()
         self._name_broken(slicer)
+        if current.is_refresh and sliced.is_whole and slicer.ids:
+            self._deny_those_that_left(current, min(slicer.ids))
         if slicer.errors:
             self._fail("listing", f"part of the view could not be listed ({slicer.errors[0]})")
         return slicer.has_skipped
+
+    def _deny_those_that_left(self, current: Round, listed_id: str) -> None:
+        """Mark as absent the held records that a proven listing lacks, and that the query then denies one by one.
+
+        The query must first find `listed_id`, or an empty answer might only mean that the tenant takes no such query.
+        """
+        collection = self._collection
+        if (supplied := ids_in_file(collection)) is None:
+            return
+        unlisted = set(answers_of(collection, current).waiting).difference(supplied)
+        with suppress(RequestError):  # the rest are looked up by their ids alone
+            if unlisted and self._service.is_in_query(listed_id):
+                for key in filterfalse(self._service.is_in_query, sorted(unlisted)):
+                    keep_outcomes(collection.session, collection.source, [Absent(key)])
 
     def _has_moved(self, total: int) -> bool:
         """Say whether the view's total may have changed while it was listed."""
