@@ -28,8 +28,8 @@ _EXTRAS = {"scopes": 0.25, "readings": 0.15}  # each with the share of seeds tha
 _DAYS_TO_SETTLE = 5  # a record that is listed and denied takes three
 _PAST_EVERY_REFRESH = 370  # days: the longest wait before a question is asked again
 _SMALL = {
-    "gleanery.sources.crossref.api._ROWS": 3,
-    "gleanery.sources.openalex.api._PER_PAGE": 4,
+    "gleanery.sources.crossref.api.PAGE_SIZE": 3,
+    "gleanery.sources.openalex.api.PAGE_SIZE": 4,
     "gleanery.sources.openalex.api.OpenAlex.batch_size": 4,
     "gleanery.sources.openalex.api._MOST_PAGED": 8,
     "gleanery.stages.extract.years._PAGE": 4,

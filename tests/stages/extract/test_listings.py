@@ -8,7 +8,7 @@ FEN = "9990-1013"
 @pytest.fixture
 def fen(crossref, monkeypatch):
     """Five pages."""
-    monkeypatch.setattr("gleanery.sources.crossref.api._ROWS", 5)
+    monkeypatch.setattr("gleanery.sources.crossref.api.PAGE_SIZE", 5)
     return crossref.journal(FEN, title="Fen Studies", works=23, years=(2018, 2024), undated=2)
 
 

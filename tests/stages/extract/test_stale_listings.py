@@ -127,7 +127,7 @@ def test_a_quiet_day_costs_under_a_tenth_of_a_request_a_journal(workspace, cross
 
 
 def test_a_listing_during_which_works_came_is_confirmed_once(workspace, crossref, clock, monkeypatch):
-    monkeypatch.setattr(crossref_api, "_ROWS", 2)
+    monkeypatch.setattr(crossref_api, "PAGE_SIZE", 2)
     fen = crossref.journal(FEN, works=2, years=(2020, 2020))
     fen.add_works(1)
     workspace.run("extract")

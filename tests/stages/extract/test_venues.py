@@ -113,7 +113,7 @@ def test_a_journal_that_the_budget_lets_us_only_count_is_unprovable(workspace, o
 def test_without_a_key_a_journal_too_long_to_page_is_kept_by_year_and_cut_by_date(
     workspace, openalex, clock, monkeypatch
 ):
-    monkeypatch.setattr("gleanery.sources.openalex.api._PER_PAGE", 2)
+    monkeypatch.setattr("gleanery.sources.openalex.api.PAGE_SIZE", 2)
     monkeypatch.setattr("gleanery.sources.openalex.api._MOST_PAGED", 4)
     journal = openalex.journal(ISSN, works=10, without_doi=10, years=(2023, 2024))
     openalex.change(journal.ids[0], publication_year=None, publication_date=None)
