@@ -131,11 +131,12 @@ def _doubts(workspace: Workspace, ledger: Ledger, path: Path) -> Iterator[Entry]
             "select key from acknowledged where size and date(at) <= ?", day_of(path.name)
         ):
             yield Acknowledged(key, 0, now)
-    elif folder == Spent.folder and day_of(path.name) >= day_of(now):
+    elif folder == Spent.folder:
         # Money that the user allowed may be gone already. The free allowance is the source's to count.
         budget = round(
             (getattr(workspace.settings.service(workspace.sources.index), "daily_budget_usd", None) or 0)
             * CREDITS_A_DOLLAR
         )
-        if (left := budget - SpendLedger(ledger, "openalex").today()) > 0:
-            yield Spent("openalex", left, now)
+        day = day_of(path.name)  # even a past or future day, which may come again once a clock is set right
+        if (left := budget - SpendLedger(ledger, "openalex").on(day)) > 0:
+            yield Spent("openalex", left, f"{day}T00:00:00.000Z")

@@ -32,8 +32,11 @@ class SpendLedger:
     source: str
 
     def today(self) -> int:
+        return self.on(day_of(clock.now()))
+
+    def on(self, day: str) -> int:
         query = "select credits from spend where source = ? and day = ?"
-        return self.ledger.value(query, self.source, day_of(clock.now())) or 0
+        return self.ledger.value(query, self.source, day) or 0
 
     def add(self, credits: int, at: str | None = None) -> str:
         """Book credits, and return the time booked, so that a correction can go to the same day."""

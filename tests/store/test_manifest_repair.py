@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from gleanery import clock
+from gleanery.model.moments import add_days
 from gleanery.sources.registry import SOURCES
 from gleanery.store import entries
 from gleanery.store.session import open_session
@@ -148,7 +149,8 @@ def test_every_kind_of_line_is_restored_from_the_ledger(workspace):
         assert not session.cache.damage and tables(workspace.path) == before
 
 
-def test_a_lost_line_neither_frees_the_budget_nor_revives_an_acceptance(workspace):
+@pytest.mark.parametrize("days_later", [0, 2, -2])
+def test_a_lost_line_neither_frees_the_budget_nor_revives_an_acceptance(workspace, monkeypatch, days_later):
     workspace.configure(openalex={"daily_budget_usd": 2})
     with open_session(own := Workspace(workspace.path, SOURCES)) as session:
         now = clock.now()
@@ -157,7 +159,8 @@ def test_a_lost_line_neither_frees_the_budget_nor_revives_an_acceptance(workspac
     for path in workspace.path.glob("manifests/*/*.jsonl"):
         HARMS["cut"](path)
     delete_state(workspace)
+    monkeypatch.setattr(clock, "now", lambda: add_days(now, days_later) + now[10:])
 
     with open_session(own) as session:
-        assert session.ledger.value("select credits from spend") == 20_000
+        assert session.ledger.rows("select day, credits from spend") == [(now[:10], 20_000)]
         assert session.ledger.value("select size from acknowledged") == 0
