@@ -162,6 +162,18 @@ def indexing_afterwards(db: sqlite3.Connection, *tables: str) -> Iterator[None]:
         db.execute(statement)
 
 
+def fill_tightly(db: sqlite3.Connection, table: str, query: str) -> None:
+    """Fill an empty table that has no indexes yet, keeping the first row of each key.
+
+    SQLite leaves a tenth of a WITHOUT ROWID table's pages free, unless it copies a table of the same definition.
+    """
+    definition = value(db, "select sql from main.sqlite_master where name = ?", table)
+    db.execute(definition.replace(table, "temp.loosely_filled", 1))
+    db.execute(f"insert or ignore into temp.loosely_filled {query}")
+    db.execute(f"insert into main.{table} select * from temp.loosely_filled")
+    db.execute("drop table temp.loosely_filled")
+
+
 def value(db: sqlite3.Connection, query: str, *parameters: object) -> Any:
     row = db.execute(query, parameters).fetchone()
     return row[0] if row else None

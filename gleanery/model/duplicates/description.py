@@ -150,7 +150,7 @@ def describe(
 
 def keys(own: Description) -> set[str]:
     """Give the keys of a publication's blocks: the start of its title, and a second in case that was mistyped."""
-    whole, author = own.letters, own.families[0][:3] if own.families else ""
+    whole, author = own.letters, author_key(own)
     place = f"{own.year} {own.volume}:{own.page} {'' if own.volume and own.page != '1' else author}"
     if own.is_heading:  # only a shared page could make two of these one
         return {place} if own.page else set()
@@ -158,6 +158,10 @@ def keys(own: Description) -> set[str]:
     if len(main := letters(own.words.partition(" : ")[0])) < min(_KEY_LETTERS, len(whole)):
         found.add(main)
     return found
+
+
+def author_key(own: Description) -> str:
+    return own.families[0][:3] if own.families else ""
 
 
 def _name_words(text: str) -> tuple[str, ...]:

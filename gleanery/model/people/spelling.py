@@ -31,7 +31,7 @@ _VOWEL_INSIDE = re.compile(".[AEIOUY].|.[IOU]")
 _MOST_WORDS = 6
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def read_name(family: str, given: str | None) -> tuple[str, str]:
     """Return a name's block, which is its last word and first initial, and its other words.
 
@@ -46,12 +46,12 @@ def read_name(family: str, given: str | None) -> tuple[str, str]:
     return f"{last},{words[0]}", words.strip()
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def _family_words(family: str) -> list[str]:
     return _WORD.findall(_APOSTROPHE.sub("", fold(family))) or [family]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def _given_words(given: str, is_east_asian: bool) -> str:
     spaced = _RUN_TOGETHER.sub(_spaced, given)
     words = _WORD.findall(_APOSTROPHE.sub("", _HYPHEN.sub("", fold(spaced))))[:_MOST_WORDS]
@@ -64,7 +64,7 @@ def _spaced(capitals: re.Match[str]) -> str:
     return capitals[0] if _VOWEL_INSIDE.fullmatch(capitals[0]) else " " + " ".join(capitals[0])
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def combined(one: Given, other: Given, *, or_shortened: bool = False) -> Given | None:
     """Return the fullest form of two given names, or None if they cannot be one.
 

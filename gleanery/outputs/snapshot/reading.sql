@@ -108,12 +108,12 @@ where coalesce(r.cited_id, r.cited_work) is not null
 create temp table named as
 select n, @place_of_c as place, person_id, family || coalesce(', ' || given, '') || coalesce(', ' || suffix, '') as name
 from own_contributors as c where person_id is not null;
-insert into enrich_people (block, number, id, named_by, publications, evidence)
-select min(n << 24 | place), min(n << 24 | place), e.id, min(n << 24 | place) filter (where named.name = e.name),
+insert into enrich_people (number, id, named_by, publications, evidence)
+select min(n << 24 | place), e.id, min(n << 24 | place) filter (where named.name = e.name),
     e.publications, evidence_bits(e.evidence)
 from named cross join frozen.people as e on e.id = person_id group by person_id;
 insert into enrich_authorships (n, position, block, person, evidence)
-select n, place, block, number, evidence from named cross join enrich_people on id = person_id
+select n, place, number, number, evidence from named cross join enrich_people on id = person_id
 
 -- name: scope
 insert into load_scopes (scope, kind, title, state, gaps, coverage) select scope, kind, title, listing, '[]', '' from frozen.scopes;

@@ -1,7 +1,10 @@
 -- name: begin
 create temp table partitions (number integer, members blob);
 create index temp.partitions_by_number on partitions (number);
-create temp table touched_blocks (block integer primary key);
+create temp table arrivals (block integer, subkey integer, seeks integer, primary key (block, subkey, seeks)) without rowid;
+create temp table departures (block integer, subkey integer, primary key (block, subkey)) without rowid;
+create temp table stale_ranges (block integer, first integer, last integer, primary key (block, first, last)) without rowid;
+create temp table stale_members as select * from {members} limit 0;
 create temp table company (n integer primary key, places text);
 create temp table new_members as select * from {members} limit 0;
 create temp table new_findings as select * from {findings} limit 0;
@@ -17,31 +20,51 @@ select coalesce(max(n), 0) from load_publications
 delete from {members};
 delete from {findings}
 
--- name: touch
-insert or ignore into touched_blocks select value from json_each(?)
+-- name: find_touched
+insert or ignore into departures select block, subkey from {members} where n in (select n from load_removed);
+insert or ignore into redone_{findings}
+select block from arrivals as a where seeks or exists (select 1 from {members} where block = a.block and position > 0)
+union all select block from departures;
+insert into stale_ranges select block, 0, 1 << 32 from redone_{findings}
 
--- name: touch_if_sought
-insert or ignore into touched_blocks
-select value from json_each(?) where exists (select 1 from {members} where block = value and position > 0)
+-- name: touched_divided
+-- The subkeys that counted, those of them that stay, those that changed, and those that arrive and count.
+select block,
+    (select json_group_array(subkey) from {members} where block = t.block and subkey % :authors),
+    (select json_group_array(subkey) from {members} where block = t.block and subkey % :authors and n not in (select n from load_removed)),
+    (select json_group_array(subkey) from (
+        select subkey from arrivals where block = t.block union all select subkey from departures where block = t.block
+    )),
+    (select json_group_array(subkey) from arrivals where block = t.block and seeks)
+from redone_{findings} as t where exists (select 1 from {members} where block = t.block and subkey > 0)
+
+-- name: add_range
+insert into stale_ranges values (?, ?, ?)
 
 -- name: find_company
-insert or ignore into touched_blocks select block from {members} where n in (select n from load_removed);
+insert into stale_members
+select m.* from stale_ranges as r cross join {members} as m on m.block = r.block and m.subkey between r.first and r.last;
 insert into company
-select n, json_group_array(json_array(position, block)) from {members}
-where block in touched_blocks and n not in (select n from load_removed) group by n
-
--- name: clear_touched
-insert into redone_{findings} select block from touched_blocks;
-insert into former_{findings} select * from {findings} where block in touched_blocks;
-delete from {members} where block in touched_blocks;
-delete from {findings} where block in touched_blocks
+select n, json_group_array(json_array(position, block)) from stale_members where n not in (select n from load_removed) group by n
 
 -- name: partition
 select members from partitions where number >= ? and number < ?
 
--- name: store
-insert or ignore into {members} select * from new_members order by n, position, block;
-insert or ignore into {findings} select * from new_findings order by 2
+-- name: remove_stale
+-- Most rows come out as they were, and are left alone: each that is written costs a page.
+insert into former_{findings} select * from {findings} where {stale_findings};
+delete from {findings} where ({finding_key}) in (
+    select {finding_key} from (select * from former_{findings} except select * from new_findings)
+);
+delete from {members} where (n, position, block, subkey) in (
+    select n, position, block, subkey from (select * from stale_members except select * from new_members)
+)
+
+-- name: members_in_order
+select * from new_members order by n, position, block
+
+-- name: store_findings
+insert or ignore into {findings} select * from new_findings order by 1
 
 -- name: note_all
 insert into solved_{members} select distinct n from {members}
@@ -51,7 +74,10 @@ insert or ignore into solved_{members} select n from new_members
 
 -- name: end
 drop table partitions;
-drop table touched_blocks;
+drop table arrivals;
+drop table departures;
+drop table stale_ranges;
+drop table stale_members;
 drop table company;
 drop table new_members;
 drop table new_findings

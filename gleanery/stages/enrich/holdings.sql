@@ -20,19 +20,22 @@ insert or ignore into holding_blocks select block from enrich_record_blocks wher
 insert or ignore into holding_blocks
 select block from enrich_references as r
 where :filed and n in solved_enrich_references and exists (select 1 from enrich_record_blocks where block = r.block);
+insert or ignore into holding_blocks
+select block from redone_enrich_cited_works as r where exists (select 1 from enrich_record_blocks where block = r.block);
 delete from enrich_holdings where block in holding_blocks;
 
 -- name: comparable
 select block from holding_blocks as b where exists (select 1 from enrich_references where block = b.block)
 
 -- name: held_books
-select id, type, title, names, year, null, null, null
+select distinct id, type, title, names, year, null, null, null
 from enrich_references cross join load_publications using (n)
 where block = ? and position = 0 and +type in @book_types order by id
 
 -- name: cited_books
 select id, author, title, coalesce(year, 0) from enrich_cited_works
-where block = ? and kind = 'book' and author is not null and title is not null order by id
+where id in (select cited_work from enrich_references where block = ?)
+    and kind = 'book' and author is not null and title is not null order by id
 
 -- name: records
 select m, title, creators, contributors, year, type

@@ -84,7 +84,7 @@ def _apart(corrections: str) -> dict[int, tuple[str, ...]]:
     return apart
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _checksum(text: str) -> int:
     return zlib.crc32(_NOT_A_WORD.sub("", fold(text)).encode(errors="replace")) + 1
 
@@ -162,6 +162,8 @@ infer_people = Inference(
     solve=_solve,
     members="enrich_authorships",
     findings="enrich_people",
+    finding_key="number",
+    stale_findings="number in (select person from stale_members)",
 )
 _state_people = replace(
     infer_people,

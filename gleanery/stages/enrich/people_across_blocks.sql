@@ -16,8 +16,8 @@ with ids as (
 select json_group_array(distinct person) from ids group by id having min(person) < max(person)
 
 -- name: former_company
-select number from enrich_people
-where id in (select id from temp.former_enrich_people) and block not in temp.redone_enrich_people
+select number from enrich_people as e where id in (select id from temp.former_enrich_people)
+    and not exists (select 1 from enrich_authorships where person = e.number and +block in temp.redone_enrich_people)
 union
 -- Those who had to give up an ORCID to someone who may now be gone.
 select a.person from load_contributors as c
@@ -25,7 +25,7 @@ cross join enrich_authorships as a on a.n = c.n and a.position = @place_of_c cro
 where c.orcid in (select id from temp.former_enrich_people) and a.evidence & 1 and e.id != c.orcid
 
 -- name: redone
-select number from enrich_people where block in temp.redone_enrich_people and evidence & :kinds
+select person from enrich_authorships where block in temp.redone_enrich_people and evidence & :kinds
 
 -- name: neighbours
 with own as materialized (

@@ -2,14 +2,24 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
 
 from gleanery.model.record import PART_TYPES
 from gleanery.model.references.authors import surname
-from gleanery.model.references.citation import ARTICLE, BOOK, OTHER, Citation, citation, place_key, title_key
+from gleanery.model.references.citation import (
+    ARTICLE,
+    BOOK,
+    OTHER,
+    Citation,
+    author_key,
+    citation,
+    long_title_key,
+    place_key,
+    title_key,
+)
 from gleanery.model.references.grouping import Candidates, group
 from gleanery.model.references.matching import best_match
 from gleanery.model.references.parsing import (
@@ -23,6 +33,7 @@ from gleanery.model.references.parsing import (
 from gleanery.model.references.reference import Reference
 from gleanery.model.references.titles import compare_titles
 from gleanery.stages.enrich.blocks import Inference, Member, Row
+from gleanery.stages.enrich.crowds import subkey
 from gleanery.store import sql
 
 SQL = sql.Statements(__file__)
@@ -72,6 +83,19 @@ def keys_of_held(own: Citation) -> set[str]:
     return keys
 
 
+def _subkeys(member: Member[Citation]) -> Iterable[int]:
+    """Give as the topic more of the title, or the year where the key is a volume and a page."""
+    own, is_reference = member.facts, member.position != _ITSELF
+    if member.key.startswith(ISBN_KEY):
+        return (subkey("", "" if is_reference else None),)
+    if is_reference:
+        topic = str(own.year) if ":" in member.key else long_title_key(own.words)
+        return (subkey(topic, author_key(surname(own.author))),)
+    if ":" in member.key:
+        return {subkey(str(year), None) for year in (0, own.year - 1, own.year, own.year + 1)}
+    return {subkey(long_title_key(words), None) for words in (own.words, own.words.replace(" : ", " "))}
+
+
 def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
     if block[0].key.startswith(ISBN_KEY):
         return _solve_isbn(block), []
@@ -79,7 +103,7 @@ def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
         if block[0].position == _ITSELF:
             return [(None, None, None)], []
         id_ = _id_of(block[0].facts)
-        return [(None, id_, None)], [(id_, *_description(block))]
+        return [(None, id_, None)], [(id_, block[0].block, *_description(block))]
     forms = dict.fromkeys(member.facts for member in block if member.position != _ITSELF)
     if not forms:
         return [(None, None, None)] * len(block), []
@@ -104,7 +128,9 @@ def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
         else (None, ids[leaders[member.facts]], None)
         for member in block
     ]
-    return results, [(ids[leader], *_description(members)) for leader, members in works.items()]
+    return results, [
+        (ids[leader], block[0].block, *_description(members)) for leader, members in works.items()
+    ]
 
 
 def _solve_isbn(block: Sequence[Member[Citation]]) -> list[Row]:
@@ -152,5 +178,8 @@ link_references = Inference(
     solve=_solve,
     members="enrich_references",
     findings="enrich_cited_works",
+    finding_key="id",
+    stale_findings="id in (select cited_work from stale_members)",
+    subkeys=_subkeys,
     has_bystanders=True,
 )

@@ -50,42 +50,42 @@ create table enrich_links (citing integer, cited integer, is_matched integer not
 create table enrich_counts (n integer primary key, cited_by integer not null);
 create index enrich_counts_by_count on enrich_counts (cited_by);
 -- References that state no identifier. Position 0 is the publication itself, as something that they may name.
+-- Here and in the other tables of members, `subkey` is 0 unless the block is divided (see `enrich/crowds.py`).
 create table enrich_references (
-    n integer, position integer, block integer, cited integer, cited_work text,
+    n integer, position integer, block integer, subkey integer default 0, cited integer, cited_work text,
     is_by_isbn integer, -- such a match outranks the one that the same reference has by its words
-    primary key (n, position, block)
+    primary key (n, position, block, subkey)
 ) without rowid;
-create index enrich_references_by_block on enrich_references (block);
+create index enrich_references_by_block on enrich_references (block, subkey);
 -- The works that such references name, and that are not held.
 create table enrich_cited_works (
-    block integer not null, id text primary key, author text, year integer, title text, kind text not null,
+    id text primary key, block integer not null, author text, year integer, title text, kind text not null,
     cited_by integer not null
 ) without rowid;
-create index enrich_cited_works_by_block on enrich_cited_works (block);
 create index enrich_cited_works_by_count on enrich_cited_works (cited_by) where cited_by > 1;
 -- Personal names. `position` holds the role too (see `place_of`), and `evidence` has a bit for each kind.
 create table enrich_authorships (
-    n integer, position integer, block integer, person integer not null, evidence integer not null,
-    primary key (n, position, block)
+    n integer, position integer, block integer not null, subkey integer default 0, person integer not null,
+    evidence integer not null, primary key (n, position)
 ) without rowid;
-create index enrich_authorships_by_block on enrich_authorships (block);
+create index enrich_authorships_by_block on enrich_authorships (block, subkey);
 create index enrich_authorships_by_person on enrich_authorships (person);
 -- A person within one block of names. `number` is their first authorship (see `number_of`), and `named_by` the one that
 -- gives their name, if it is another. Of the rows that share an id, only one has `publications`.
 create table enrich_people (
-    block integer not null, number integer primary key, id text not null, named_by integer, publications integer,
-    evidence integer not null
+    number integer primary key, id text not null, named_by integer, publications integer, evidence integer not null
 );
-create index enrich_people_by_block on enrich_people (block);
 create index enrich_people_by_id on enrich_people (id);
 create index enrich_people_by_count on enrich_people (publications);
 create table enrich_wanted (target text primary key, votes integer not null) without rowid;
 create index enrich_wanted_by_votes on enrich_wanted (votes desc, target);
 -- The blocks in which each publication is compared with others, and the pairs that were found there.
-create table enrich_compared (n integer, position integer, block integer, primary key (n, position, block)) without rowid;
-create index enrich_compared_by_block on enrich_compared (block);
+create table enrich_compared (
+    n integer, position integer, block integer, subkey integer, primary key (n, position, block, subkey)
+) without rowid;
+create index enrich_compared_by_block on enrich_compared (block, subkey);
 create table enrich_duplicates (
-    block integer, id text, other_id text, verdict text not null, strength integer not null, evidence text not null,
+    id text, other_id text, block integer, verdict text not null, strength integer not null, evidence text not null,
     primary key (id, other_id, block)
 ) without rowid;
 create index enrich_duplicates_by_block on enrich_duplicates (block);

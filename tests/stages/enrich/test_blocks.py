@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from gleanery.stages.enrich import blocks, people_across_blocks, works
+from gleanery.stages.enrich import blocks, crowds, people_across_blocks, references, works
 from gleanery.stages.enrich.stage import enrich
 from gleanery.store import corpus
 from gleanery.workers import Workers
 from tests.simulation.resemblances import ISBN, resembling
-from tests.support.corpus import assert_rebuilds_alike, every_view
+from tests.support.corpus import assert_rebuilds_alike, column, daily, every_view
 
 ISSN = "9990-1013"
 SEEDS = range(int(os.environ.get("FUZZ_EXAMPLES", 2)))
@@ -70,10 +70,46 @@ def live(workspace, sandbox, clock, seed, days):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_daily_runs_give_what_a_rebuild_would(workspace, sandbox, clock, seed):
+def test_daily_runs_give_what_a_rebuild_would(workspace, sandbox, clock, seed, monkeypatch):
+    if seed % 4:  # so that blocks are divided and united again as they change
+        monkeypatch.setattr(crowds, "CROWD", seed % 4)
     live(workspace, sandbox, clock, seed, days=5)
     assert workspace.count("cited_works") > 1
     assert_rebuilds_alike(workspace)
+
+
+def test_a_newcomer_to_a_crowded_block_meets_only_its_section(workspace, sandbox, clock, monkeypatch):
+    monkeypatch.setattr(crowds, "CROWD", 3)
+    journal = sandbox.crossref.journal(ISSN, works=0)
+    workspace.journals(ISSN)
+
+    def cite(*authors):
+        title = "Minimum design loads for buildings and other structures"
+        dois = [
+            journal.add(reference=[{"key": "1", "author": author, "volume-title": title, "year": "2010"}])
+            for author in authors
+        ]
+        clock.advance(days=1)
+        daily(workspace)
+        return dois
+
+    def counts():
+        return sorted(column(workspace, "SELECT cited_by FROM cited_works"))
+
+    cite("Marsh", "Marsh", "Reed", "Sedge")
+    assert counts() == [4]
+    [fourth] = cite("Withy")
+    assert counts() == [1, 1, 1, 2]
+
+    read, read_references = [], references.read_references
+    with monkeypatch.context() as patch:
+        patch.setattr(references, "read_references", lambda *given: read.append(1) or read_references(*given))
+        cite("Reed")
+    assert (counts(), len(read)) == ([1, 1, 2, 2], 2)
+
+    workspace.write("corrections.csv", f"identifier,field,value\n{fourth},reference 1,none\n")
+    daily(workspace)
+    assert counts() == [5]
 
 
 def test_workers_give_what_one_process_would(workspace, sandbox, clock, monkeypatch):

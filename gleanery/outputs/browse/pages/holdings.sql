@@ -10,7 +10,7 @@ from (
     cross join load_record_identifiers as own on own.value = i.value and own.scheme = i.scheme
     where i.scheme = 'doi' or (i.scheme = 'isbn' and p.type in @book_types)
     union all
-    select h.m, h.evidence from json_each(:ids) as wanted cross join load_publications as p on p.id = wanted.value
+    select distinct h.m, h.evidence from json_each(:ids) as wanted cross join load_publications as p on p.id = wanted.value
     cross join enrich_references as b on b.n = p.n and b.position = 0
     cross join enrich_holdings as h on h.block = b.block and h.book = p.id
     union all
