@@ -16,7 +16,7 @@ PAGES = "pages"  # a held chapter, under the title of its book
 LONGEST_TITLE = 300  # characters compared
 CITED_WORK_ID = re.compile("[0-9a-f]{16}(?:-[0-9]+)?")  # of a group of references to a work that is not held
 _KEY_LETTERS = 12
-_LONG_KEY_LETTERS = 16
+_NEXT_CONSONANTS = 5
 _WORD_OR_BREAK = re.compile(r"[^\W_]+|[:.?!;(\[—]|\s[-–]+\s|,")
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 _INITIALS = re.compile(r" [A-Z]{2,3}\b")
@@ -129,9 +129,10 @@ def title_key(words: str, surname: str) -> str:
     return main[:_KEY_LETTERS] if len(main) > _KEY_LETTERS else f"{main} {author_key(surname)}"
 
 
-def long_title_key(words: str) -> str:
-    """Give more of the title than `title_key` does, for where many titles begin alike."""
-    return letters(words.partition(" : ")[0])[:_LONG_KEY_LETTERS]
+def next_title_key(words: str) -> str:
+    """Give the consonants that follow those in `title_key`, each once: a slip seldom changes them."""
+    following = letters(words.partition(" : ")[0])[_KEY_LETTERS : 2 * _KEY_LETTERS]
+    return "".join([each for each in dict.fromkeys(following) if each not in "aeiouy"][:_NEXT_CONSONANTS])
 
 
 def author_key(surname: str) -> str:

@@ -16,7 +16,7 @@ from gleanery.model.references.citation import (
     Citation,
     author_key,
     citation,
-    long_title_key,
+    next_title_key,
     place_key,
     title_key,
 )
@@ -89,11 +89,11 @@ def _subkeys(member: Member[Citation]) -> Iterable[int]:
     if member.key.startswith(ISBN_KEY):
         return (subkey("", "" if is_reference else None),)
     if is_reference:
-        topic = str(own.year) if ":" in member.key else long_title_key(own.words)
+        topic = str(own.year) if ":" in member.key else next_title_key(own.words)
         return (subkey(topic, author_key(surname(own.author))),)
     if ":" in member.key:
         return {subkey(str(year), None) for year in (0, own.year - 1, own.year, own.year + 1)}
-    return {subkey(long_title_key(words), None) for words in (own.words, own.words.replace(" : ", " "))}
+    return {subkey(next_title_key(words), None) for words in (own.words, own.words.replace(" : ", " "))}
 
 
 def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
