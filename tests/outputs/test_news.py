@@ -5,6 +5,7 @@ from gleanery.sources.registry import SOURCES
 from gleanery.store.session import locked
 from gleanery.store.workspace import Workspace
 from tests.support.collections import collect, daily
+from tests.support.primo import View
 
 ISSN = "9990-1013"
 
@@ -104,3 +105,17 @@ def test_collections_tell_new_and_gone_records_from_changed_ones(workspace, oai,
     assert (edited["changes"][0]["field"], edited["changes"][0]["now"]) == ("title", "Revised")
     said = workspace.run("news", "--limit", "2").stdout
     assert "repo: 3 new, 1 edited, 1 gone" in said and "and 1 more" in said and " to 4)" in said
+
+
+def test_a_record_whose_published_version_was_lost_spoils_no_news(workspace, primo, clock):
+    view, [key] = View(workspace, primo), primo.invent(1)
+    view.daily()
+    clock.advance(days=1)
+    primo.change(key, "Revised")
+    view.daily()
+    cached = workspace.cached()
+    max(cached, key=lambda path: cached[path].sequence).unlink()
+    for command in ("verify", "worklist", "fetch"):
+        workspace.run(command)
+
+    assert news(workspace, "--since", clock.now().date())["collections"] == {}

@@ -78,7 +78,7 @@ class RecordNews:
                 pairs[listing_id, source, key] = then, now
         bodies = self._read(version for pair in pairs.values() for side in pair for version in side)
         for (listing_id, source, key), (then, now) in pairs.items():
-            if not then or not all(version in bodies for version in (*then, *now)):
+            if not (then and now) or not all(version in bodies for version in (*then, *now)):
                 self.unread += 1
                 continue
             was, record = (
