@@ -81,9 +81,12 @@ def first_load_since(ledger: sqlite3.Connection, since: str) -> int:
 
 
 def was_restored_since(workspace: Workspace, since: str) -> bool:
-    """Say whether changes may have been forgotten since then, by a restore or with a lost manifest."""
+    """Say whether changes may have been forgotten since then, by a restore or with a lost manifest.
+
+    If `since` is in the future, a clock that is behind may have dated the restore too.
+    """
     at = _read(workspace.restored)
-    return at is not None and (not at or at >= since)
+    return at is not None and (not at or at >= since or since > clock.now())
 
 
 def _believable_loads(ledger: sqlite3.Connection, now: str) -> tuple[list[tuple[int, str]], str]:

@@ -140,7 +140,9 @@ def test_a_rebuild_reports_nothing_and_a_restore_everything(make_workspace, work
     assert statuses(workspace, since) == {}
     assert statuses(restored, since) == {"b1": "present", "b2": "present"}
     clock.advance(days=1)
-    assert statuses(restored, clock.now()) == {}
+    assert statuses(restored, later := clock.now()) == {}
+    clock.advance(days=-3)
+    assert len(statuses(restored, later)) == 2
 
 
 def test_a_change_is_not_hidden_by_a_late_load_a_slow_clock_or_a_kill(workspace, clock):
