@@ -79,3 +79,17 @@ def test_a_pack_that_comes_back_is_not_fetched_again(workspace, sandbox):
     succeed(workspace, "daily")
 
     assert not fetched(sandbox) and workspace.count("publications") == 2
+
+
+def test_a_lost_author_who_was_merged_twice_is_found_again(workspace, openlibrary):
+    first, second, third = (openlibrary.author(f"{name} Example") for name in ("A.", "Ad.", "Ada"))
+    openlibrary.edition("9781999901073", work=openlibrary.work("Fens", [first]), title="Fens")
+    openlibrary.merge(first, second)
+    workspace.write("books.txt", "9781999901073\n")
+    succeed(workspace, "daily")
+    openlibrary.merge(second, third)
+    shutil.rmtree(workspace.path / "cache")
+
+    succeed(workspace, "daily")
+
+    assert workspace.query("select names from publications") == [("Example, Ada",)]

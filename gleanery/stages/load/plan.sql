@@ -51,13 +51,18 @@ create table needs as
 with recursive named (canonical_id, edition, key, alias_target) as (
     select canonical_id, key, key, key from chosen where not is_lead and source = :catalogue
     union
-    select n.canonical_id, n.edition, t.tag, coalesce((select alias_target from ledger.live_aliases where key = t.tag), t.tag)
+    select n.canonical_id, n.edition, t.tag, t.tag
     from named as n cross join ledger.answers as a on a.key = n.alias_target and a.source = :catalogue and a.is_current
     cross join ledger.tags as t using (seq) where @is_catalogue_key(t.tag)
+        and (n.key = n.edition or not exists (select 1 from ledger.live_aliases where key = n.alias_target))
+    union
+    -- A survivor may be merged in its turn.
+    select n.canonical_id, n.edition, n.key, l.alias_target
+    from named as n cross join ledger.live_aliases as l on l.key = n.alias_target where n.key != n.edition
 )
-select named.canonical_id, edition, named.key as named, a.source, a.key, a.sequence, a.pack, a.frame, a.line
+select named.canonical_id, edition, named.key as named, alias_target as survivor, a.source, a.key, a.sequence, a.pack, a.frame, a.line
 from named left join ledger.answers as a on a.key = alias_target and a.source = :catalogue and a.is_current
-where named.key != edition;
+where named.key != edition and not exists (select 1 from ledger.live_aliases where key = named.alias_target);
 create index needs_by_edition on needs (edition);
 create table related (key text primary key, body blob not null);
 
@@ -79,7 +84,7 @@ select distinct source, key, sequence, pack, frame, line from needs where key is
 select edition, named, body from needs cross join related using (key) where edition in (select value from json_each(?))
 
 -- name: lacking
-select distinct canonical_id, named from needs where key is null
+select distinct canonical_id, survivor from needs where key is null
 
 -- name: partners
 select source, key, sequence, pack, frame, line from chosen where not is_lead order by rowid
