@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from typing import TypeVar
 
 from gleanery.http.deadline import Deadline
@@ -33,7 +34,7 @@ def run_in_threads(deadline: Deadline, work: Callable[[T], object], tasks: Itera
                 with lock:
                     if (task := next(queue, _END)) is _END:
                         return
-                    if len(ends) < min(threads, _MOST_THREADS):  # most days have few tasks, or none
+                    if len(ends) < min(threads, _MOST_THREADS):
                         start()
                 work(task)  # type: ignore[arg-type]
         except BaseException as error:
@@ -43,8 +44,10 @@ def run_in_threads(deadline: Deadline, work: Callable[[T], object], tasks: Itera
             finished.set()
 
     try:
-        with lock:
-            start()
+        if first := list(islice(queue, 1)):  # most days have few tasks, or none
+            queue = chain(first, queue)
+            with lock:
+                start()
         for finished in ends:  # the list grows meanwhile
             # A signal that lands on another thread is only seen once the main thread wakes.
             while not finished.wait(0.2):
