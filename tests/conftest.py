@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gleanery.sandbox.app import Sandbox
+from tests.support import shortcuts
 from tests.support.clock import movable_clock
 from tests.support.disks import memory_disk
 from tests.support.needs import missing
@@ -16,6 +17,7 @@ from tests.support.workspace import REPOSITORY, Workspace
 pytest_plugins = ["tests.support.fast"]
 
 loopback_guard.install()
+shortcuts.compile_each_rule_once()
 
 
 def pytest_configure():
@@ -96,11 +98,12 @@ def folio(sandbox):
 
 
 @pytest.fixture
-def make_workspace(sandbox, tmp_path):
+def make_workspace(sandbox, tmp_path, request):
     made, numbers = [], itertools.count(1)
 
     def make(name=None):
         made.append(Workspace(tmp_path / (name or f"workspace-{next(numbers)}"), sandbox))
+        made[-1].configure(**shortcuts.settings_for(request))
         return made[-1]
 
     yield make

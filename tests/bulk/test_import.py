@@ -198,7 +198,7 @@ def test_bad_and_overlong_lines_are_named(workspace, monkeypatch):
 @pytest.mark.parametrize("after", ["gleanery.store.cache.archive:write_pack", "gleanery.bulk.stage:scan"])
 def test_a_killed_import_resumes(workspace, after):
     dump = workspace.write("dump", lines(WORKS))
-    assert workspace.spawn("import", dump, entry=("-m", "tests.support.killed", after, "1")).wait() == -9
+    workspace.run_killed("import", dump, after=after)
 
     assert workspace.run("import", dump).exit_code == 0
     assert held(workspace) == ["1", "3"]

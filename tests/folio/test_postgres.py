@@ -2,7 +2,6 @@ import csv
 import io
 import itertools
 import json
-import signal
 from contextlib import closing
 
 import pytest
@@ -85,9 +84,7 @@ def push(workspace, *options, status=0):
 
 def killed_push(workspace, target, call):
     arguments = ("folio", "push", "--jobs", 1, "--postgres", "--apply", "--drop-indexes")
-    process = workspace.spawn(*arguments, entry=("-m", "tests.support.killed", target, str(call)))
-    _, errors = process.communicate()
-    assert process.returncode == -signal.SIGKILL, errors
+    workspace.run_killed(*arguments, after=target, call=call)
 
 
 def undelivered(workspace):

@@ -182,8 +182,7 @@ def test_receipts_of_one_folio_do_not_count_for_another(workspace, folio):
 
 def test_a_kill_between_the_commit_and_the_receipt_does_not_look_like_an_edit(workspace, folio):
     migrate(workspace, folio)
-    killer = ("-m", "tests.support.killed", "gleanery.folio.api:FolioApi.write", "1")
-    assert workspace.spawn("folio", "push", "--apply", entry=killer).wait() == -9
+    workspace.run_killed("folio", "push", "--apply", after="gleanery.folio.api:FolioApi.write")
     assert held(folio) == [3, 0, 0]
     revise(workspace, folio, titles={0: "Revised"})
 

@@ -82,8 +82,7 @@ def test_a_killed_backup_can_be_restored(workspace, make_workspace, dest):
     back_up(workspace, dest)
     workspace.run("archive")
 
-    killer = ("-m", "tests.support.killed", "shutil:copyfile", "1")
-    assert workspace.spawn("backup", dest, entry=killer).wait() == -9
+    workspace.run_killed("backup", dest, after="shutil:copyfile")
 
     restored = restore(make_workspace, dest)
     assert restored.run("rebuild").exit_code == 0
@@ -137,8 +136,7 @@ def holds(folder, secret):
 
 def test_a_killed_first_backup_is_refused_and_a_killed_later_one_says_so(workspace, dest):
     daily(workspace)
-    killer = ("-m", "tests.support.killed", "shutil:copyfile", "1")
-    assert workspace.spawn("backup", dest, entry=killer).wait() == -9
+    workspace.run_killed("backup", dest, after="shutil:copyfile")
 
     for command in ("rebuild", "status", "daily"):
         result = workspace.run("-C", dest, command)
@@ -148,7 +146,7 @@ def test_a_killed_first_backup_is_refused_and_a_killed_later_one_says_so(workspa
     assert not list(dest.rglob("*.partial"))
     assert "never finished" not in workspace.run("-C", dest, "rebuild").stderr
     workspace.run("archive")
-    assert workspace.spawn("backup", dest, entry=killer).wait() == -9
+    workspace.run_killed("backup", dest, after="shutil:copyfile")
     assert "never finished" in workspace.run("-C", dest, "rebuild").stderr
 
 

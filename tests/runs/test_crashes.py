@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import resource
-import signal
 
 import pytest
 
@@ -47,9 +46,8 @@ def assert_a_rerun_completes(workspace, sandbox, faultless):
 def test_a_kill_in_any_stage_costs_nothing(workspace, sandbox, faultless, moment):
     target, call = MOMENTS[moment]
 
-    process = workspace.spawn("daily", entry=("-m", "tests.support.killed", target, str(call)))
+    workspace.run_killed("daily", after=target, call=call)
 
-    assert process.wait() == -signal.SIGKILL, process.stderr.read()
     assert not workspace.status()["is_complete"]
     assert_a_rerun_completes(workspace, sandbox, faultless)
 

@@ -1,6 +1,5 @@
 """A rebuild is offline, whole or not at all, and keeps what the user added."""
 
-import signal
 import sqlite3
 from contextlib import closing
 
@@ -177,9 +176,8 @@ def test_a_killed_rebuild_leaves_a_whole_corpus(workspace, journal, moment, publ
     workspace.query("CREATE TABLE notes AS SELECT 'mine'")
     workspace.write("rules/exclusions.csv", NO_DRAFTS)
 
-    process = workspace.spawn("rebuild", entry=("-m", "tests.support.killed", moment, "1"))
+    workspace.run_killed("rebuild", after=moment)
 
-    assert process.wait() == -signal.SIGKILL, process.stderr.read()
     assert workspace.count("publications") == publications
     succeed(workspace, "verify")
     succeed(workspace, "rebuild")

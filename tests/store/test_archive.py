@@ -3,7 +3,6 @@
 import itertools
 import json
 import shutil
-import signal
 import subprocess
 
 import pytest
@@ -207,9 +206,8 @@ MOMENTS = {
 def test_a_kill_while_archiving_loses_nothing(workspace, journal, moment):
     before = stored(workspace)
 
-    process = workspace.spawn("archive", entry=("-m", "tests.support.killed", MOMENTS[moment], "1"))
+    workspace.run_killed("archive", after=MOMENTS[moment])
 
-    assert process.wait() == -signal.SIGKILL, process.stderr.read()
     assert_archiving_completes(workspace, before)
 
 

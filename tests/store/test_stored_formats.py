@@ -5,7 +5,6 @@
 
 import json
 import shutil
-import signal
 import tarfile
 import tomllib
 from pathlib import Path
@@ -118,8 +117,8 @@ def stored_files(workspace):
 def test_a_kill_in_mid_migration_loses_and_rewrites_nothing(workspace, released, target, call):
     files, before = stored_files(workspace), workspace.status()
 
-    process = workspace.spawn("load", entry=("-m", "tests.support.killed", target, str(call)))
-    assert process.wait() == -signal.SIGKILL, process.stderr.read()
+    workspace.run_killed("load", after=target, call=call)
+
     succeed(workspace, "rebuild")
 
     assert_rows(workspace, released)

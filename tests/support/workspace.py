@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from gleanery.sandbox.workspace import journals_text, settings_text
 from gleanery.store.cache.working import WorkingTier
+from tests.support import killed
 
 REPOSITORY = Path(__file__).parents[2]
 PUBLIC_TABLES = (
@@ -65,6 +66,10 @@ class Workspace:
         command = [sys.executable, *entry, *self._arguments(args)]
         self._processes.append(process := subprocess.Popen(command, cwd=REPOSITORY, **options))
         return process
+
+    def run_killed(self, *args, after, call=1):
+        """Run a command in a real process, which must reach that call of `MODULE:NAME` and is killed there."""
+        assert killed.exit_code(self._arguments(args), after, call) == -signal.SIGKILL
 
     def status(self):
         return json.loads(self.run("status", "--json").stdout)
