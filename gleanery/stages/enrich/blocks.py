@@ -2,7 +2,7 @@
 
 A block's result depends on its members only, so a daily run solves just the blocks that a change touches, and gives
 what a rebuild would. Nothing but the membership is stored: the members of a touched block are described again.
-Of a block that `crowds.py` has divided, only the touched sections are.
+Of a block that `crowds.py` has divided, only the touched sections are, and of members that are alike only one.
 """
 
 import zlib
@@ -24,12 +24,14 @@ F = TypeVar("F")
 T = TypeVar("T")
 R = TypeVar("R")
 Row = tuple[Any, ...]
+_Alike = list[tuple[str, int, int]] | None  # the id, n and position of all the members that one stands for
 _PUBLICATIONS_A_TASK = 500
 _PUBLICATIONS_A_PARTITION = 1000  # a partition is the blocks that one task solves
 _BYTES_A_WRITE = 8 * 2**20  # of members, gathered so that a large corpus does not write them a few at a time
 _IN_ORDER = attrgetter("key", "id", "position")
 _encode = msgspec.msgpack.Encoder().encode
 _decode_parts = msgspec.msgpack.Decoder(list[bytes]).decode
+_decode_places = msgspec.json.Decoder(list[tuple[int, int, _Alike]]).decode
 _decode_subkeys = msgspec.json.Decoder(set[int]).decode
 
 
@@ -63,6 +65,8 @@ class Inference(Generic[F]):
     stale_findings: str  # the condition that a finding rests on the members in `temp.stale_members`
     # A member's subkeys, by which a crowded block is divided. Only a bystander may have several.
     subkeys: Callable[[Member[F]], Iterable[int]] | None = None
+    # An expression that is equal for two members of a block only if their keys and facts are. It may be null.
+    form: str = "null"
     # Whether members at position 0 are only there for the others to find, and mean nothing to one another.
     has_bystanders: bool = False
 
@@ -78,11 +82,16 @@ class Inference(Generic[F]):
         partitions: dict[int, list[Member[F]]] = defaultdict(list)
         for row in task.rows:
             n, id_ = row[:2]
-            wanted = None if task.wanted is None else task.wanted[n]
+            wanted = _wanted(places) if (places := task.places[n]) else None
             for key, position, facts in self.describe(row, wanted):
                 block = block_of(key)
-                if wanted is None or block in wanted.get(position, ()):
+                if wanted is None:
                     partitions[block % task.partitions].append(Member(block, key, id_, n, position, facts))
+                elif block in wanted.get(position, ()):
+                    partitions[block % task.partitions] += [
+                        Member(block, key, *each, facts)
+                        for each in wanted[position][block] or [(id_, n, position)]
+                    ]
         arrivals = [
             (member.block, subkey, bool(member.position) or not self.has_bystanders)
             for member in chain.from_iterable(partitions.values() if task.lists_arrivals else ())
@@ -120,7 +129,7 @@ class Inference(Generic[F]):
         if self.subkeys and (divided or len(block) > crowds.CROWD):
             placed = [(member, subkey) for member in block for subkey in self.subkeys(member)]
             if divided:  # a bystander's other topics are not being solved
-                placed = [each for each in placed if each[1] // crowds.AUTHORS in divided.stale_topics]
+                placed = [each for each in placed if each[1] // crowds.PER_TOPIC in divided.stale_topics]
             sections = crowds.divide(placed, divided.crowded_topics if divided else None)
         if sections is None:
             if block[0].key == block[-1].key:
@@ -138,10 +147,18 @@ def block_of(key: str) -> int:
     return zlib.crc32(key.encode(errors="replace")) - 2**31
 
 
+def _wanted(places: str) -> dict[int, dict[int, _Alike]]:
+    """Read the wanted members of a publication, by position and block."""
+    wanted: dict[int, dict[int, _Alike]] = defaultdict(dict)
+    for position, block, alike in _decode_places(places):
+        wanted[position][block] = alike
+    return wanted
+
+
 @dataclass(frozen=True)
 class _Describing:
     rows: list[Row]
-    wanted: dict[int, dict[int, set[int]]] | None  # the blocks, by n and position
+    places: dict[int, str | None]  # by n: a row of `temp.company`, or None if every member is wanted
     partitions: int
     lists_arrivals: bool
 
@@ -199,24 +216,20 @@ class _Solver:
 
     def _narrow_to_sections(self) -> None:
         """Leave in `temp.stale_ranges` only the touched sections of the blocks that stay divided."""
-        for block, *lists in self._db.execute(self._sql("touched_divided"), {"authors": crowds.AUTHORS}):
+        for block, *lists in self._db.execute(self._sql("touched_divided"), {"per_topic": crowds.PER_TOPIC}):
             before, staying, changed, arriving = map(_decode_subkeys, lists)
             if stale := crowds.stale_sections(before, staying | arriving, changed):
                 ranges, crowded = stale
-                topics = {first // crowds.AUTHORS for first, _ in ranges}
+                topics = {first // crowds.PER_TOPIC for first, _ in ranges}
                 self._divided[block % self._partitions][block] = _Divided(topics, crowded & topics)
                 self._db.execute("delete from temp.stale_ranges where block = ?", (block,))
                 self._db.executemany(SQL["add_range"], ((block, *each) for each in ranges))
 
     def _tasks(self, publications: Iterator[tuple[int, str | None]]) -> Iterator[_Describing]:
         while batch := dict(islice(publications, _PUBLICATIONS_A_TASK)):
-            wanted: dict[int, dict[int, set[int]]] = {}
-            for n, places in batch.items():
-                for position, block in msgspec.json.decode(places) if places else ():
-                    wanted.setdefault(n, {}).setdefault(position, set()).add(block)
             rows = self._db.execute(self._inference.query, {"numbers": sql.json_list(batch)}).fetchall()
-            are_arrivals = self._run.enriched is not None and not wanted
-            yield _Describing(rows, wanted or None, self._partitions, lists_arrivals=are_arrivals)
+            are_arrivals = self._run.enriched is not None and not any(batch.values())
+            yield _Describing(rows, batch, self._partitions, lists_arrivals=are_arrivals)
 
     def _map(self, work: Callable[[T], R], tasks: Iterable[T], publications: int) -> Iterator[R]:
         workers = self._run.workers

@@ -30,8 +30,8 @@ insert into stale_ranges select block, 0, 1 << 32 from redone_{findings}
 -- name: touched_divided
 -- The subkeys that counted, those of them that stay, those that changed, and those that arrive and count.
 select block,
-    (select json_group_array(subkey) from {members} where block = t.block and subkey % :authors),
-    (select json_group_array(subkey) from {members} where block = t.block and subkey % :authors and n not in (select n from load_removed)),
+    (select json_group_array(subkey) from {members} where block = t.block and subkey % :per_topic),
+    (select json_group_array(subkey) from {members} where block = t.block and subkey % :per_topic and n not in (select n from load_removed)),
     (select json_group_array(subkey) from (
         select subkey from arrivals where block = t.block union all select subkey from departures where block = t.block
     )),
@@ -43,9 +43,16 @@ insert into stale_ranges values (?, ?, ?)
 
 -- name: find_company
 insert into stale_members
-select m.* from stale_ranges as r cross join {members} as m on m.block = r.block and m.subkey between r.first and r.last;
+select distinct m.* from stale_ranges as r cross join {members} as m on m.block = r.block and m.subkey between r.first and r.last;
 insert into company
-select n, json_group_array(json_array(position, block)) from stale_members where n not in (select n from load_removed) group by n
+with staying as (select n, position, block, subkey, {form} as form from stale_members where n not in (select n from load_removed))
+select n, json_group_array(json_array(position, block, json(alike))) from (
+    select n, position, block, null as alike from staying where form is null
+    union all
+    -- Of the members that have one form, only the first is described.
+    select min(n), position, block, json_group_array(json_array(id, n, position))
+    from staying cross join load_publications using (n) where form is not null group by block, subkey, form
+) group by n
 
 -- name: partition
 select members from partitions where number >= ? and number < ?

@@ -1,8 +1,8 @@
 """Divides a crowded block into sections that are solved apart, so that what a new work meets stays small.
 
-A member's subkey has a topic, such as more of its title, and an author. A block with more than `CROWD` subkeys is
-divided by topic, and a topic with more than `CROWD` authors by author. A bystander has no author and is not counted.
-It stands in every section of its topics.
+A member's subkey has a topic, such as more of its title than the key has, its author, and its whole title. A block is
+divided first by topic, and a crowded topic then by author. A bystander has no author and is not counted. It stands in
+every section of its topics.
 """
 
 import zlib
@@ -11,16 +11,21 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-CROWD = 32
-AUTHORS = 256  # a subkey is a topic's number times this, plus an author's number or, for a bystander, 0
-_TOPICS = 2**15 - 1  # so that a subkey is stored in three bytes
+CROWD = 16  # authors of one title. A block may have twice as many subkeys, and a topic four times as many
 WHOLE = 0  # the subkey that is stored for the members of a block that is not divided
+# A subkey's four bytes are two for the topic, one for the author and one for the title.
+_PER_AUTHOR = 2**8
+PER_TOPIC = 2**16
 
 
-def subkey(topic: str, author: str | None) -> int:
-    """Number a topic and an author. Those that share a number count as one."""
-    number = 0 if author is None else zlib.crc32(author.encode(errors="replace")) % (AUTHORS - 1) + 1
-    return (zlib.crc32(topic.encode(errors="replace")) % _TOPICS + 1) * AUTHORS + number
+def subkey(topic: str, author: str | None, title: str = "") -> int:
+    """Number a member within its block. Texts that share a number count as one, and a bystander's author is None."""
+    first = _number(topic, 2**15) * PER_TOPIC
+    return first if author is None else first + _number(author, 256) * _PER_AUTHOR + _number(title, 256)
+
+
+def _number(text: str, below: int) -> int:
+    return zlib.crc32(text.encode(errors="replace")) % (below - 1) + 1
 
 
 def divide(
@@ -31,16 +36,15 @@ def divide(
     Where these are only some of a divided block's members, `crowded` gives its topics that are divided by author.
     """
     if crowded is None:
-        counted = {own for _, own in members if own % AUTHORS}
-        if len(counted) <= CROWD:
-            return None
-        crowded = _crowded_topics(counted)
+        crowded = _crowded_topics({own for _, own in members if own % PER_TOPIC})
+    if crowded is None:
+        return None
     sections: dict[int, list[int]] = defaultdict(list)
     for at, (_, own) in enumerate(members):
-        sections[own if own // AUTHORS in crowded else own - own % AUTHORS].append(at)
+        sections[_span(own, _PER_AUTHOR if own // PER_TOPIC in crowded else PER_TOPIC)[0]].append(at)
     return [
-        [members[at] for at in sorted({*places, *sections.get(own - own % AUTHORS, ())})]
-        for own, places in sections.items()
+        [members[at] for at in sorted({*places, *sections.get(first - first % PER_TOPIC, ())})]
+        for first, places in sections.items()
     ]
 
 
@@ -51,20 +55,29 @@ def stale_sections(
 
     `before` and `after` are the subkeys that count. Return None if the block is no longer a crowd.
     """
-    if len(after) <= CROWD:
+    if (crowded := _crowded_topics(after)) is None:
         return None
-    crowded = _crowded_topics(after)
-    still_crowded = crowded & _crowded_topics(before)
+    still_crowded = crowded if before == after else crowded.intersection(_crowded_topics(before) or ())
     ranges = set()
     for own in changed:
-        topic, author = divmod(own, AUTHORS)
-        first = own - author
-        if author and topic in still_crowded:
-            ranges |= {(own, own), (first, first)}
+        bystanders, last = _span(own, PER_TOPIC)
+        if own != bystanders and own // PER_TOPIC in still_crowded:
+            ranges |= {_span(own, _PER_AUTHOR), (bystanders, bystanders)}
         else:
-            ranges.add((first, first + AUTHORS - 1))
+            ranges.add((bystanders, last))
     return ranges, crowded
 
 
-def _crowded_topics(subkeys: set[int]) -> set[int]:
-    return {topic for topic, count in Counter([own // AUTHORS for own in subkeys]).items() if count > CROWD}
+def _span(own: int, size: int) -> tuple[int, int]:
+    first = own - own % size
+    return first, first + size - 1
+
+
+def _crowded_topics(subkeys: set[int]) -> set[int] | None:
+    """Give the topics that are divided by author, or None if the block is not divided at all."""
+    titles = Counter([(own // PER_TOPIC, own % _PER_AUTHOR) for own in subkeys])
+    sizes: Counter[int] = Counter()
+    for (topic, _), authors in titles.items():
+        sizes[topic] += authors
+    topics = {topic for (topic, _), authors in titles.items() if authors > CROWD or sizes[topic] > 4 * CROWD}
+    return topics if topics or len(subkeys) > 2 * CROWD else None

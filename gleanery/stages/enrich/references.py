@@ -40,6 +40,7 @@ SQL = sql.Statements(__file__)
 T = TypeVar("T")
 _ITSELF = 0  # the position at which a publication stands as something that may be cited
 ISBN_KEY = "isbn:"  # begins the key of a block that holds a book and the references that give its ISBN
+_UNLINKED = (None, None, None, None)
 _NOTHING = citation("", "", "", 0, OTHER)
 _decode = msgspec.json.Decoder(list[Reference]).decode
 
@@ -90,7 +91,7 @@ def _subkeys(member: Member[Citation]) -> Iterable[int]:
         return (subkey("", "" if is_reference else None),)
     if is_reference:
         topic = str(own.year) if ":" in member.key else next_title_key(own.words)
-        return (subkey(topic, author_key(surname(own.author))),)
+        return (subkey(topic, author_key(surname(own.author)), own.words),)
     if ":" in member.key:
         return {subkey(str(year), None) for year in (0, own.year - 1, own.year, own.year + 1)}
     return {subkey(next_title_key(words), None) for words in (own.words, own.words.replace(" : ", " "))}
@@ -101,12 +102,12 @@ def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
         return _solve_isbn(block), []
     if len(block) == 1:  # as most are
         if block[0].position == _ITSELF:
-            return [(None, None, None)], []
+            return [_UNLINKED], []
         id_ = _id_of(block[0].facts)
-        return [(None, id_, None)], [(id_, block[0].block, *_description(block))]
-    forms = dict.fromkeys(member.facts for member in block if member.position != _ITSELF)
+        return [(None, id_, None, None)], [(id_, block[0].block, *_description(block))]
+    forms = dict.fromkeys([member.facts for member in block if member.position != _ITSELF])
     if not forms:
-        return [(None, None, None)] * len(block), []
+        return [_UNLINKED] * len(block), []
     held = Candidates[int]()
     for member in block:
         if member.position == _ITSELF:
@@ -120,14 +121,11 @@ def _solve(block: Sequence[Member[Citation]]) -> tuple[list[Row], list[Row]]:
     for member in unheld:
         works[leaders[member.facts]].append(member)
     ids = {leader: _id_of(leader) for leader in works}
-    results: list[Row] = [
-        (None, None, None)
-        if member.position == _ITSELF
-        else (matched[member.facts], None, None)
-        if member.facts in matched
-        else (None, ids[leaders[member.facts]], None)
-        for member in block
-    ]
+    rows: dict[Citation, Row] = {
+        form: (matched[form], None, None, k) if form in matched else (None, ids[leaders[form]], None, k)
+        for k, form in enumerate(forms)
+    }
+    results = [_UNLINKED if member.position == _ITSELF else rows[member.facts] for member in block]
     return results, [
         (ids[leader], block[0].block, *_description(members)) for leader, members in works.items()
     ]
@@ -137,8 +135,8 @@ def _solve_isbn(block: Sequence[Member[Citation]]) -> list[Row]:
     """Link references to the book that has their ISBN, unless several books share it, as those of a set do."""
     books = [member for member in block if member.position == _ITSELF]
     is_one = books and all(compare_titles(books[0].facts.words, each.facts.words) for each in books[1:])
-    match = (books[0].n, None, 1) if is_one else (None, None, None)
-    return [(None, None, None) if member.position == _ITSELF else match for member in block]
+    match = (books[0].n, None, 1, None) if is_one else _UNLINKED
+    return [_UNLINKED if member.position == _ITSELF else match for member in block]
 
 
 def _id_of(leader: Citation) -> str:
@@ -181,5 +179,6 @@ link_references = Inference(
     finding_key="id",
     stale_findings="id in (select cited_work from stale_members)",
     subkeys=_subkeys,
+    form="form || ' ' || coalesce(cited, cited_work)",  # the work tells apart two keys that share a block
     has_bystanders=True,
 )

@@ -54,6 +54,7 @@ create index enrich_counts_by_count on enrich_counts (cited_by);
 create table enrich_references (
     n integer, position integer, block integer, subkey integer default 0, cited integer, cited_work text,
     is_by_isbn integer, -- such a match outranks the one that the same reference has by its words
+    form integer, -- shared by the references in a section that are read alike
     primary key (n, position, block, subkey)
 ) without rowid;
 create index enrich_references_by_block on enrich_references (block, subkey);

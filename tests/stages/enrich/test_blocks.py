@@ -71,8 +71,8 @@ def live(workspace, sandbox, clock, seed, days):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_daily_runs_give_what_a_rebuild_would(workspace, sandbox, clock, seed, monkeypatch):
-    if seed % 4:  # so that blocks are divided and united again as they change
-        monkeypatch.setattr(crowds, "CROWD", seed % 4)
+    if seed % 3:  # so that blocks are divided and united again as they change
+        monkeypatch.setattr(crowds, "CROWD", seed % 3)
     live(workspace, sandbox, clock, seed, days=5)
     assert workspace.count("cited_works") > 1
     assert_rebuilds_alike(workspace)
@@ -104,8 +104,8 @@ def test_a_newcomer_to_a_crowded_block_meets_only_its_section(workspace, sandbox
     read, read_references = [], references.read_references
     with monkeypatch.context() as patch:
         patch.setattr(references, "read_references", lambda *given: read.append(1) or read_references(*given))
-        cite("Reed")
-    assert (counts(), len(read)) == ([1, 1, 2, 2], 2)
+        cite("Marsh")
+    assert (counts(), len(read)) == ([1, 1, 1, 3], 2)  # the new list, and one of the two that are alike
 
     workspace.write("corrections.csv", f"identifier,field,value\n{fourth},reference 1,none\n")
     daily(workspace)
