@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import msgspec
@@ -85,14 +86,18 @@ def keys_of_held(own: Citation) -> set[str]:
 
 
 def _subkeys(member: Member[Citation]) -> Iterable[int]:
+    return _subkeys_of(member.key, member.facts, member.position != _ITSELF)
+
+
+@lru_cache(maxsize=1024)  # a crowded block has few forms
+def _subkeys_of(key: str, own: Citation, is_reference: bool) -> Iterable[int]:
     """Give as the topic more of the title, or the year where the key is a volume and a page."""
-    own, is_reference = member.facts, member.position != _ITSELF
-    if member.key.startswith(ISBN_KEY):
+    if key.startswith(ISBN_KEY):
         return (subkey("", "" if is_reference else None),)
     if is_reference:
-        topic = str(own.year) if ":" in member.key else next_title_key(own.words)
+        topic = str(own.year) if ":" in key else next_title_key(own.words)
         return (subkey(topic, author_key(surname(own.author)), own.words),)
-    if ":" in member.key:
+    if ":" in key:
         return {subkey(str(year), None) for year in (0, own.year - 1, own.year, own.year + 1)}
     return {subkey(next_title_key(words), None) for words in (own.words, own.words.replace(" : ", " "))}
 
