@@ -128,6 +128,19 @@ def test_a_list_that_changed_since_the_last_run_is_not_proven(workspace, crossre
     assert daily() == (0, "complete")
 
 
+def test_a_list_is_missed_even_if_its_works_were_only_listed(workspace, crossref, daily):
+    crossref.journal(MANY[0], works=1)
+    workspace.journals(MANY[0])
+    for kind in ("batch", "single"):
+        crossref.fail(500, kind=kind, when="10.5555", times=None)
+    assert daily()[0] == 3
+
+    workspace.journals()
+
+    assert daily()[0] == 3
+    assert "journals.csv no longer names 1 of the 1" in daily.stderr
+
+
 @pytest.mark.parametrize("left", [None, 0, 2])
 def test_a_scope_that_vanishes_or_shrinks_by_much_waits_for_accept(workspace, crossref, daily, left):
     for issn in MANY:
