@@ -79,7 +79,7 @@ def review_scope(session: Session, corpus: sqlite3.Connection) -> Report:
 
 
 def was_anything_requested(session: Session) -> bool:
-    return bool(session.ledger.value("select 1 from requested where is_requested limit 1"))
+    return bool(session.ledger.value("select 1 from requested limit 1"))
 
 
 def forget_dropped(session: Session, name: str) -> None:

@@ -93,3 +93,17 @@ def test_a_lost_author_who_was_merged_twice_is_found_again(workspace, openlibrar
     succeed(workspace, "daily")
 
     assert workspace.query("select names from publications") == [("Example, Ada",)]
+
+
+def test_a_lost_cache_is_fetched_again_after_the_lists_were_emptied(workspace, crossref):
+    crossref.journal(ISSN, works=1)
+    succeed(workspace, "daily")
+    workspace.journals()
+    workspace.run("daily")
+    succeed(workspace, "accept")
+    shutil.rmtree(workspace.path / "cache")
+    workspace.run("verify")
+
+    succeed(workspace, "daily")
+
+    assert workspace.cached()
