@@ -1,17 +1,20 @@
 import gc
 import itertools
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+from gleanery.clock import now
 from gleanery.sandbox.app import Sandbox
 from tests.support import shortcuts
 from tests.support.clock import movable_clock
 from tests.support.disks import memory_disk
 from tests.support.needs import missing
 from tests.support.offline import loopback_guard
+from tests.support.packs import ISSN, succeed
 from tests.support.workspace import REPOSITORY, Workspace
 
 pytest_plugins = ["tests.support.fast"]
@@ -114,6 +117,31 @@ def make_workspace(sandbox, tmp_path, request):
 @pytest.fixture
 def workspace(make_workspace):
     return make_workspace("workspace")
+
+
+@pytest.fixture
+def harvest(workspace, sandbox, tmp_path_factory):
+    """Adds a journal, and leaves the workspace as a first `daily` does, but the services' logs empty.
+
+    The run is made once an hour for each size and setting, and copied after that.
+    """
+
+    def harvest(works):
+        journal = sandbox.crossref.journal(ISSN, works=works)
+        settings = (workspace.path / "gleanery.toml").read_text().replace(sandbox.url, "")
+        kept = tmp_path_factory.getbasetemp() / f"harvest-{works}-{now()[:13]}-{hash(settings)}"
+        if kept.exists():
+            shutil.copytree(kept, workspace.path, dirs_exist_ok=True)
+        else:
+            succeed(workspace, "daily")
+            shutil.copytree(
+                workspace.path, kept, ignore=shutil.ignore_patterns("gleanery.toml", "journals.csv")
+            )
+            sandbox.clear_logs()
+        workspace.follow_sandbox()
+        return journal
+
+    return harvest
 
 
 @pytest.fixture

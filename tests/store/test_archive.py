@@ -22,10 +22,8 @@ from tests.support.packs import (
 
 
 @pytest.fixture
-def journal(workspace, crossref):
-    made = crossref.journal(ISSN, works=4)
-    succeed(workspace, "daily")
-    return made
+def journal(harvest):
+    return harvest(works=4)
 
 
 @pytest.fixture

@@ -16,9 +16,8 @@ OBJECTS = st.dictionaries(st.text(), st.text() | st.floats()).map(json.dumps)
 
 
 @pytest.fixture
-def harvested(workspace, crossref):
-    crossref.journal(ISSN, works=3)
-    assert workspace.run("daily").exit_code == 0
+def harvested(workspace, harvest):
+    harvest(works=3)
     return workspace
 
 

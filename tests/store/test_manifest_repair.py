@@ -17,7 +17,7 @@ from gleanery.store.session import open_session
 from gleanery.store.workspace import Workspace
 from tests.support.collections import collect
 from tests.support.marc import bibs, catalogue
-from tests.support.packs import ISSN, delete_state, fetched, succeed
+from tests.support.packs import delete_state, fetched, succeed
 
 
 def zero(path, start):
@@ -37,9 +37,8 @@ HARMS = {
 
 
 @pytest.fixture
-def listing(workspace, crossref):
-    crossref.journal(ISSN, works=3)
-    succeed(workspace, "daily")
+def listing(workspace, harvest):
+    harvest(works=3)
     return next(workspace.path.glob("manifests/listings/*"))
 
 

@@ -29,10 +29,8 @@ for command in sys.argv[3:]:
 
 
 @pytest.fixture
-def journal(workspace, crossref):
-    made = crossref.journal(ISSN, works=2)
-    succeed(workspace, "daily")
-    yield made
+def journal(workspace, harvest):
+    yield harvest(works=2)
     chmod(workspace, "u+w")
 
 

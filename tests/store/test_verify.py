@@ -6,7 +6,6 @@ from gleanery.store.cache import frames
 from gleanery.store.cache.envelope import DamagedError
 from gleanery.store.cache.working import WorkingTier
 from tests.support.packs import (
-    ISSN,
     archive_in_small_frames,
     assert_search_is_in_step,
     delete_state,
@@ -19,10 +18,8 @@ from tests.support.packs import (
 
 
 @pytest.fixture
-def journal(workspace, crossref):
-    made = crossref.journal(ISSN, works=6)
-    succeed(workspace, "daily")
-    return made
+def journal(harvest):
+    return harvest(works=6)
 
 
 @pytest.fixture

@@ -103,10 +103,10 @@ class Workspace:
                 process.kill()
 
     def _arguments(self, args):
-        self._follow_sandbox()
+        self.follow_sandbox()
         return ["-C", str(self.path), *map(str, args)]
 
-    def _follow_sandbox(self):
+    def follow_sandbox(self):
         path = self.path / "journals.csv"
         current = path.read_bytes() if path.exists() else None
         wanted = journals_text(self._sandbox.crossref.titles()).encode()
