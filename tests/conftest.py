@@ -4,7 +4,9 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
+import certifi
 import pytest
 
 from gleanery.clock import now
@@ -34,6 +36,15 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # what the test modules imported stays, so the collector need not search it
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_certificate(tmp_path_factory):
+    """Every process and every `doctor` reads the trusted certificates, and no test needs the whole bundle."""
+    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----")
+    (path := tmp_path_factory.getbasetemp() / "trusted.pem").write_text(f"{first}{end}\n")
+    with patch.dict(os.environ, SSL_CERT_FILE=str(path)):
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -121,15 +132,15 @@ def workspace(make_workspace):
 
 @pytest.fixture
 def harvest(workspace, sandbox, tmp_path_factory):
-    """Adds a journal, and leaves the workspace as a first `daily` does, but the services' logs empty.
+    """Adds works to a journal, and leaves the workspace as a first `daily` does, but the services' logs empty.
 
     The run is made once an hour for each size and setting, and copied after that.
     """
 
-    def harvest(works):
+    def harvest(works=0):
         journal = sandbox.crossref.journal(ISSN, works=works)
         settings = (workspace.path / "gleanery.toml").read_text().replace(sandbox.url, "")
-        kept = tmp_path_factory.getbasetemp() / f"harvest-{works}-{now()[:13]}-{hash(settings)}"
+        kept = tmp_path_factory.getbasetemp() / f"harvest-{len(journal.dois)}-{now()[:13]}-{hash(settings)}"
         if kept.exists():
             shutil.copytree(kept, workspace.path, dirs_exist_ok=True)
         else:

@@ -62,8 +62,8 @@ def test_a_restored_backup_stands_alone_and_fetches_nothing(
     assert not restored.cached()
 
 
-def test_only_changes_are_copied_and_archived_files_leave(workspace, dest):
-    daily(workspace)
+def test_only_changes_are_copied_and_archived_files_leave(workspace, dest, harvest):
+    harvest()
     workspace.query("CREATE TABLE mine AS SELECT 7 AS n")
     back_up(workspace, dest)
     assert "nothing to do" in back_up(workspace, dest)
@@ -77,8 +77,8 @@ def test_only_changes_are_copied_and_archived_files_leave(workspace, dest):
     assert "nothing to do" in back_up(workspace, dest)
 
 
-def test_a_killed_backup_can_be_restored(workspace, make_workspace, dest):
-    daily(workspace)
+def test_a_killed_backup_can_be_restored(workspace, make_workspace, dest, harvest):
+    harvest()
     back_up(workspace, dest)
     workspace.run("archive")
 
@@ -91,8 +91,8 @@ def test_a_killed_backup_can_be_restored(workspace, make_workspace, dest):
 
 
 @pytest.mark.parametrize("pattern", ["cache/archive/*.zst", "manifests/listings/*"])
-def test_a_truncated_file_never_replaces_a_good_copy(workspace, dest, pattern):
-    daily(workspace)
+def test_a_truncated_file_never_replaces_a_good_copy(workspace, dest, harvest, pattern):
+    harvest()
     workspace.run("archive")
     back_up(workspace, dest)
     good = (path := next(workspace.path.glob(pattern))).read_bytes()
@@ -134,8 +134,8 @@ def holds(folder, secret):
     return [path for path in folder.rglob("*") if path.is_file() and secret in path.read_bytes()]
 
 
-def test_a_killed_first_backup_is_refused_and_a_killed_later_one_says_so(workspace, dest):
-    daily(workspace)
+def test_a_killed_first_backup_is_refused_and_a_killed_later_one_says_so(workspace, dest, harvest):
+    harvest()
     workspace.run_killed("backup", dest, after="shutil:copyfile")
 
     for command in ("rebuild", "status", "daily"):
@@ -184,8 +184,8 @@ def test_a_restored_catalogue_pushes_the_same_records(workspace, make_workspace,
         ("INSERT INTO notes VALUES ('fen')", False),
     ],
 )
-def test_rows_that_were_lost_or_changed_are_kept(workspace, dest, change, is_kept):
-    daily(workspace)
+def test_rows_that_were_lost_or_changed_are_kept(workspace, dest, harvest, change, is_kept):
+    harvest()
     workspace.query("CREATE TABLE notes (note TEXT COLLATE NOCASE)")
     workspace.query("INSERT INTO notes VALUES ('peat'), ('peat')")
     back_up(workspace, dest)
@@ -275,8 +275,8 @@ def test_a_signed_id_file_is_read_again_once_its_url_is_in_env(workspace, make_w
         (obey_permissions, ["state/ledger.db", "manifests/workspace-id"]),
     ],
 )
-def test_a_full_or_read_only_workspace_is_backed_up(workspace, make_workspace, dest, limit, lacks):
-    daily(workspace)
+def test_a_full_or_read_only_workspace_is_backed_up(workspace, make_workspace, dest, harvest, limit, lacks):
+    harvest()
     workspace.run("archive")
     workspace.query("CREATE TABLE mine AS SELECT 7 AS n")
     expected = workspace.dump()
