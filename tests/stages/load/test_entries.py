@@ -1,8 +1,11 @@
 """A bibliography as a source of publications."""
 
+import errno
+
 import pytest
 
 from gleanery.model.titles import may_be_one_title
+from gleanery.store.session import Session
 
 ISBN, OTHER_ISBN = "9781999901073", "9781999901080"
 PLACED = """
@@ -106,6 +109,25 @@ def test_a_service_describes_the_entries_that_agree_with_it(workspace, sandbox):
     assert not sandbox.openalex.log.requests(containing="pmid") and not sandbox.openlibrary.log
     assert workspace.query("select sources from publications where id = ?", doi) == [("datacite",)]
     assert_equals_a_rebuild(workspace)
+
+
+@pytest.mark.parametrize("is_cached", [True, False])
+def test_a_run_that_stops_at_a_pmids_record_neither_loses_it_nor_pays_twice(
+    workspace, openalex, monkeypatch, is_cached
+):
+    def stop(session, source, records, real=Session.keep):
+        real(session, source, records if is_cached else [])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    openalex.add({"title": "Fens", "ids": {"pmid": "https://pubmed.ncbi.nlm.nih.gov/17"}})
+    workspace.write("ids.txt", "pmid:17\n")
+    workspace.configure(dois="ids.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr(Session, "keep", stop)
+        assert workspace.run("daily").exit_code == 1
+
+    assert "daily ended complete" in workspace.run("daily").stderr
+    assert len(openalex.log.requests(containing="pmid")) == (1 if is_cached else 2)
 
 
 def test_a_plain_list_may_hold_pmids(workspace, crossref, openalex):
