@@ -11,7 +11,7 @@ class Payments:
 
     def __init__(self, world, clock):
         self._world, self._clock = world, clock
-        self._cached_at = {}  # by (source, key): when its newest answer came, by the sources' clock
+        self._cached_at = {}  # by (source, key, sequence): when the answer came, by the sources' clock
 
     def check(self, before, after, is_undisturbed):
         """`before` and `after` are the cache's answers. Only a run that met no fault must keep all that it is sent."""
@@ -21,7 +21,9 @@ class Payments:
             self._cached_at.clear()
             return
         if is_undisturbed:
-            fresh = {name for name, at in self._cached_at.items() if now - at < _FRESH}
+            # An answer that was lost is asked for again, and may come back as a stub that says "deleted".
+            newest = {name[:2]: (name, at) for name, at in sorted(self._cached_at.items())}
+            fresh = {key for key, (name, at) in newest.items() if now - at < _FRESH and name in before}
             require_none(
                 "limits", "fetched again, though cached and unchanged", (self._fetched() & fresh) - new
             )
@@ -29,7 +31,7 @@ class Payments:
                 made = len(service.log.requests("search"))
                 if made > sum(source == service.name and key.startswith("search:") for source, key in new):
                     raise Violation("limits", f"a search at {service.name} was made again")
-        self._cached_at |= dict.fromkeys(new, now)
+        self._cached_at |= dict.fromkeys(after.keys() - before.keys(), now)
 
     def _fetched(self):
         """The records that were sent whole in batches. A single lookup may be a check that one still exists."""
