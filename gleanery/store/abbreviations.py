@@ -14,6 +14,12 @@ def abbreviated(json: str) -> str:
     return json
 
 
+def unabbreviated(json: str) -> str:
+    for full, short in _ABBREVIATIONS:
+        json = json.replace(short, full)
+    return json
+
+
 def in_full(column: str) -> str:
     """Write the SQL that gives an abbreviated column's JSON."""
     for full, short in _ABBREVIATIONS:

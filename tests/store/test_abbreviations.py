@@ -4,7 +4,7 @@ from contextlib import closing
 import msgspec
 
 from gleanery.model.references.reference import Reference
-from gleanery.store.abbreviations import abbreviated, in_full
+from gleanery.store.abbreviations import abbreviated, in_full, unabbreviated
 
 
 def test_a_reference_list_comes_back_whole_whatever_its_texts_hold():
@@ -16,4 +16,5 @@ def test_a_reference_list_comes_back_whole_whatever_its_texts_hold():
     with closing(sqlite3.connect(":memory:")) as db:
         for stored in (abbreviated(json), json):
             assert db.execute(f"select {in_full('?')}", (stored,)).fetchone() == (json,)
+            assert unabbreviated(stored) == json
     assert len(abbreviated(json)) < 0.9 * len(json)

@@ -25,9 +25,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 Row = tuple[Any, ...]
 _Alike = list[tuple[str, int, int]] | None  # the id, n and position of all the members that one stands for
-_PUBLICATIONS_A_TASK = 500
+_PUBLICATIONS_A_TASK = 250
 _PUBLICATIONS_A_PARTITION = 1000  # a partition is the blocks that one task solves
 _BYTES_A_WRITE = 8 * 2**20  # of members, gathered so that a large corpus does not write them a few at a time
+_SORTED_BESIDE_WORKERS = 20_000  # publications, up to which the workers stay for the next inference
 _IN_ORDER = attrgetter("key", "id", "position")
 _encode = msgspec.msgpack.Encoder().encode
 _decode_parts = msgspec.msgpack.Decoder(list[bytes]).decode
@@ -196,8 +197,9 @@ class _Solver:
         if self._run.enriched is None:
             self._execute("clear")
         if self._run.infers:
-            self._solve(self._describe())
-            self._run.workers.close()  # sorting the rows needs their memory
+            self._solve(count := self._describe())
+            if count > _SORTED_BESIDE_WORKERS:
+                self._run.workers.close()  # sorting the rows needs their memory
             self._store()
         self._execute("end")
 

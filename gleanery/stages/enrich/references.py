@@ -36,6 +36,7 @@ from gleanery.model.references.titles import compare_titles
 from gleanery.stages.enrich.blocks import Inference, Member, Row
 from gleanery.stages.enrich.crowds import subkey
 from gleanery.store import sql
+from gleanery.store.abbreviations import unabbreviated
 
 SQL = sql.Statements(__file__)
 T = TypeVar("T")
@@ -56,6 +57,7 @@ def _describe(row: Row, wanted: Collection[int] | None) -> Iterator[tuple[str, i
             yield _key(pages), _ITSELF, pages
     if not references or (wanted is not None and not any(wanted)):
         return
+    references = unabbreviated(references)  # here, since SQL would do it slower and in the main process
     listed, parts = _decode(references), set()
     for position, cited in read_references(listed, wanted):
         if cited.kind == ARTICLE:
