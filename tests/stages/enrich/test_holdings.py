@@ -7,6 +7,7 @@ import pytest
 from gleanery.model.references.citation import BOOK, citation
 from gleanery.model.references.holdings import evidence_of_holding, read_holding
 from gleanery.sandbox import isbn
+from gleanery.stages.enrich import crowds
 from tests.support.collections import collect, daily
 from tests.support.corpus import assert_rebuilds_alike
 from tests.support.workspace import REPOSITORY
@@ -49,6 +50,23 @@ def test_the_answer_follows_the_library_and_the_citations(workspace, oai, crossr
 
     workspace.configure(enrich={"infer": False})
     assert lacking() == [(HELD, 0)]
+
+
+def test_a_book_that_leaves_a_divided_block_is_no_longer_linked(workspace, oai, crossref, monkeypatch):
+    monkeypatch.setattr(crowds, "CROWD", 1)
+    journal = crossref.journal("9990-1013", works=0)
+    cite(journal, ("Marsh", EELS), ("Rush", EELS))
+    doi = journal.add(reference=[{"key": "1", "author": "Sedge", "year": "1968", "volume-title": EELS}])
+    oai.add(title=EELS, creator="Sedge, H. C.", type="Book")
+    collect(workspace, oai, "library")
+    workspace.journals("9990-1013")
+    daily(workspace)
+    assert workspace.count("collection_works") == 1
+
+    workspace.write("corrections.csv", f"identifier,field,value\n{doi},reference 1,none\n")
+    for stage in ("load", "enrich"):  # a harvest would load the record again
+        assert workspace.run(stage).exit_code == 0
+    assert workspace.count("collection_works") == 0
 
 
 @pytest.mark.parametrize(
