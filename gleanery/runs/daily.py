@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from gleanery.folio.mapping.mapping import check_mappings
+from gleanery.garbage import release_freed_memory
 from gleanery.model.errors import GleaneryError, SettingsError, is_disk_full
 from gleanery.model.problems import Report
 from gleanery.model.selection import Selection
@@ -21,6 +22,8 @@ from gleanery.store.requested import lists_digest, note_lists, review_scope, was
 from gleanery.store.session import Session
 
 log = logging.getLogger(__name__)
+
+_MANY_ANSWERS = 1000  # after which the threads of a fetch have tens of megabytes to give back
 
 
 def require_scope(session: Session) -> None:
@@ -54,6 +57,8 @@ def daily(run: Run) -> None:
             run.has_repaired = True
             if not is_listing and fetch.answers == answers and not fetched.has_changed:
                 break
+            if fetch.answers - answers >= _MANY_ANSWERS:
+                release_freed_memory()
             damaged = len(session.cache.damage)
             loaded = run.stage("load", lambda: run_load(session))
             run.stage("enrich", lambda: run_enrich(session))

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 
 from gleanery import clock
+from gleanery.garbage import release_freed_memory
 from gleanery.inputs.settings import Settings
 from gleanery.model.errors import GleaneryError, is_disk_full
 from gleanery.model.facts import Facts
@@ -46,6 +47,8 @@ class Archiver:
                 sample = [working.path(*row[:3]) for row in part[:: len(part) // 200 + 1]]
                 size = sum(path.stat().st_size for path in sample if path.exists()) * len(part) // len(sample)
                 require_space(cache.tiers.archive, size, "a new pack")
+                if len(part) >= frames.FRAME_RECORDS:
+                    release_freed_memory()  # compressing takes 130 MB
                 damaged: Damage = []
                 cache.archive.add_pack(self._read(part, damaged), level)
                 cache.lose(damaged)
