@@ -14,12 +14,8 @@ from gleanery.store.session import Session
 def keep_outcomes(session: Session, source: str, outcomes: Sequence[Outcome]) -> Counter[str]:
     records, failures = [], {}
     entries: list[Entry] = []
-    pmids: list[Entry] = []
     for outcome in outcomes:
         match outcome:
-            case Found(key, body, str(alias_target)) if scheme_of(key) is Scheme.PMID:
-                records.append((alias_target, body))
-                pmids.append(Aliased(source, key, alias_target, clock.now()))
             case Found(key, body, alias_target):
                 records.append((alias_target or key, body))
                 if alias_target:
@@ -36,8 +32,6 @@ def keep_outcomes(session: Session, source: str, outcomes: Sequence[Outcome]) ->
                 failures[key] = reason
             case _:
                 assert_never(outcome)
-    # Only its alias shows that a PMID's record is cached, and an alias counts for nothing until the record is.
-    session.ledger.record(pmids)
     new = session.keep(source, records) if records else 0
     session.ledger.record(sorted(entries, key=lambda entry: entry.folder))
     session.ledger.note_failures(source, (outcome.key for outcome in outcomes), failures)

@@ -256,3 +256,15 @@ def test_a_gap_in_crossrefs_numbered_files_is_named(workspace, given):
 
     assert result.exit_code == 3 and "lack 1, 3 to 5" in result.stderr
     assert held(workspace) == ["0", "2", "6"]
+
+
+def test_an_imported_work_is_not_fetched_again_for_its_pmid(workspace, openalex):
+    key = openalex.add({"title": "Fens", "ids": {"pmid": "https://pubmed.ncbi.nlm.nih.gov/17"}})
+    workspace.run("import", "--all", workspace.write("dump.jsonl", lines([openalex.record(key)])))
+    workspace.journals()
+    workspace.write("ids.txt", "pmid:17\n")
+    workspace.configure(dois="ids.txt")
+
+    assert "daily ended complete" in workspace.run("daily").stderr
+    assert workspace.query("select id from publications where in_scope") == [(key,)]
+    assert not openalex.log.requests(containing="pmid")

@@ -32,6 +32,7 @@ class Brief(msgspec.Struct, gc=False):
     updated_date: Any = None
     display_name: Any = None
     issn: Any = None
+    ids: Any = None
 
     @property
     def key(self) -> str | None:
@@ -40,6 +41,11 @@ class Brief(msgspec.Struct, gc=False):
     @property
     def own_doi(self) -> str | None:
         return doi_of(self.doi) if isinstance(self.doi, str) else None
+
+    @property
+    def pmid(self) -> str | None:
+        stated = self.ids.get("pmid") if isinstance(self.ids, dict) else None
+        return f"pmid:{str(stated).rstrip('/').rpartition('/')[2]}" if stated else None
 
     @property
     def issns(self) -> set[str]:
@@ -71,7 +77,7 @@ def describe(asked: str, body: bytes) -> Facts:
             title=text_or_none(brief.display_name),
             tags=tuple(sorted(brief.issns)),
         )
-    return Facts(key, modified, subject=brief.own_doi)
+    return Facts(key, modified, subject=brief.own_doi, tags=(pmid,) if (pmid := brief.pmid) else ())
 
 
 INDEXING = Indexing(

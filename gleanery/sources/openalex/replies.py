@@ -38,13 +38,11 @@ class Work(Brief):
     authorships: Any = None
     is_authors_truncated: Any = None
     publication_year: Any = None
-    ids: Any = None
 
     def key_in(self, scheme: Scheme | None) -> str | None:
         """Return the work's DOI, its PMID or else OpenAlex's own id, as a key."""
         if scheme is Scheme.PMID:
-            stated = self.ids.get("pmid") if isinstance(self.ids, dict) else None
-            return f"pmid:{str(stated).rstrip('/').rpartition('/')[2]}" if stated else None
+            return self.pmid
         return self.own_doi if scheme is Scheme.DOI else self.key
 
     @property

@@ -8,13 +8,16 @@ from gleanery import clock
 from gleanery.model.identifiers import Scheme, scheme_of
 from gleanery.model.list_entries import ListEntry
 from gleanery.stages.worklist.dois import lookups_of, still_to_ask
+from gleanery.store.entries import Aliased
 from gleanery.store.lookup_state import LookupState
 from gleanery.store.scope import Scope
 from gleanery.store.session import Session
 from gleanery.store.worklists import Wanted
 
 _CITED_SHOWN = 10_000  # beyond `fetch_top`; the table `missing_cited` ranks them all
-_HAS_BOOK = "select 1 from tags cross join answers using (seq) where tag = ? and source = ? and is_current"
+_HOLDER = (
+    "select min(key) from tags cross join answers using (seq) where tag = ? and source = ? and is_current"
+)
 
 
 def listed_dois(session: Session, scope: Scope) -> Iterator[Wanted]:
@@ -33,12 +36,16 @@ def unknown_dois(session: Session, scope: Scope) -> Iterator[Wanted]:
 
 
 def listed_numbers(session: Session) -> Iterator[Wanted]:
-    """Yield the PMIDs and ISBNs of the entries that have no DOI."""
+    """Yield the PMIDs and ISBNs of the entries that have no DOI, unless a cached record bears them."""
     now = clock.now()
     for name, key, _, lookups in _numbers(session):
         for source, lookup in lookups.items():
-            if lookup.is_wanted(now) and not session.ledger.value(_HAS_BOOK, key, source):
+            if not lookup.is_wanted(now):
+                continue
+            if not (holder := session.ledger.value(_HOLDER, key, source)):
                 yield Wanted(source, key, "in your list", name, "", lookup.token)
+            elif scheme_of(key) is Scheme.PMID:  # load knows a PMID's work only by this alias
+                session.ledger.record([Aliased(source, key, holder, now)])
 
 
 def unknown_numbers(session: Session) -> Iterator[Wanted]:

@@ -44,11 +44,11 @@ def add(db: sqlite3.Connection, address: Address, fetched: str, facts: Facts) ->
 
 
 def add_if_all_new(db: sqlite3.Connection, pack: int, frame: Frame) -> bool:
-    """Index a frame that holds only first versions with no tags, and say whether it was such a frame.
+    """Index a frame that holds only first versions, and say whether it was such a frame.
 
-    That needs one statement, where `add` runs three for each record.
+    That needs two statements, where `add` runs three for each record.
     """
-    keys = {record.facts.key for record in frame.records if not record.facts.tags}
+    keys = {record.facts.key for record in frame.records}
     if len(keys) < len(frame.records) or sql.value(db, _ANY_HELD, sql.json_list(keys)):
         return False
     db.executemany(
@@ -72,6 +72,10 @@ def add_if_all_new(db: sqlite3.Connection, pack: int, frame: Frame) -> bool:
             for line, r in enumerate(frame.records)
             for f in (r.facts,)
         ],
+    )
+    db.executemany(
+        "insert or ignore into tags select ?, seq from answers where key = ?",
+        [(tag, record.facts.key) for record in frame.records for tag in record.facts.tags],
     )
     _count(db, pack, len(keys))
     timeline.note(db, ((record.sequence, record.fetched) for record in frame.records))
