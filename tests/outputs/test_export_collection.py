@@ -145,6 +145,18 @@ def test_a_rebuild_reports_nothing_and_a_restore_everything(make_workspace, work
     assert len(statuses(restored, later)) == 2
 
 
+def test_a_restore_from_before_the_first_load_gives_everything_too(make_workspace, workspace, clock):
+    catalogue(workspace, bibs("b1"))
+    restored = make_workspace("restored")
+    shutil.rmtree(restored.path)
+    assert workspace.run("backup", restored.path).exit_code == 0
+    since = clock.now().isoformat()
+    clock.advance(days=1)
+    daily(restored)
+
+    assert "Drop from your copy" in export(restored, "--format", "jsonl", "--since", since).stderr
+
+
 def test_a_change_is_not_hidden_by_a_late_load_a_slow_clock_or_a_kill(workspace, clock):
     catalogue(workspace, bibs("b1", "b2"))
     daily(workspace)

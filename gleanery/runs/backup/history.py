@@ -5,7 +5,7 @@ from pathlib import Path
 from gleanery.model.errors import GleaneryError
 from gleanery.runs.backup.destination import Destination, is_copied
 from gleanery.store import checksums, manifests
-from gleanery.store.entries import Checkpointed, Loaded
+from gleanery.store.entries import Checkpointed
 from gleanery.store.files import write_file
 from gleanery.store.repair import kept_originals
 from gleanery.store.workspace import Workspace
@@ -14,9 +14,8 @@ from gleanery.store.workspace import Workspace
 def copy_manifests(workspace: Workspace, to: Destination) -> None:
     dated, is_whole = manifests.list_files(workspace.manifests), True
     known, copies = checksums.read(workspace.manifests), workspace.at(to.root).manifests
-    if manifests.files_in(workspace.manifests / Loaded.folder):
-        # A restore forgets what changed after the backup, and `export --since` has to know.
-        write_file(workspace.at(to.root).restored, b"")
+    # A restore forgets what changed after the backup, even a collection's first load. `export --since` has to know.
+    write_file(workspace.at(to.root).restored, b"")
     # A checkpoint vouches for the listings, so it must never be in the backup without them.
     for source in sorted(dated, key=lambda path: path.parent.name == Checkpointed.folder):
         name = source.relative_to(workspace.root).as_posix()
