@@ -7,7 +7,6 @@ from pathlib import Path
 from benchmarks import corpora
 from benchmarks.measure import gleanery, show
 from gleanery.sources.registry import SOURCES
-from gleanery.store.cache import frames
 from gleanery.store.session import open_session
 from gleanery.store.workspace import Workspace
 
@@ -32,21 +31,17 @@ def run(scratch: Path) -> None:
             show(f"tar.gz against {label}, {when}", plain / packed, at_least=1.4)
 
 
-def _archive(root: Path, source: str, name: str, level: int = frames.LEVEL) -> None:
+def _archive(root: Path, source: str, name: str) -> None:
     with open_session(Workspace(root, SOURCES)) as session:
         session.cache.put(source, (("", work) for work in corpora.recorded(name)))
-        session.archiver.archive(level)
+        session.archiver.archive()
 
 
 def _import(root: Path, _source: str, name: str) -> None:
     gleanery(root, "import", "--all", corpora.RECORDED / f"{name}.jsonl.zst", ok=(0, 3))
 
 
-def _interrupt(root: Path, source: str, name: str) -> None:
-    _archive(root, source, name, frames.QUICK_LEVEL)
-
-
-WAYS = {"by `daily` or `archive`": _archive, "by `import`": _import, "in mid-fetch": _interrupt}
+WAYS = {"by `daily` or `archive`": _archive, "by `import`": _import}
 
 
 def _tar_gz_bytes(works: list[bytes]) -> int:

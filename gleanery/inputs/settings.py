@@ -83,7 +83,7 @@ class Settings(Table, frozen=True, kw_only=True):
     max_hours: Positive = 6.0
     archive_dir: Folder = "cache/archive"
     archive_after_days: Count = 30
-    archive_after_files: Size | None = None
+    archive_after_files: Size = 100_000
     http: Http = Http()
     cited: Cited = Cited()
     enrich: Enrich = Enrich()

@@ -101,15 +101,6 @@ def test_daily_archives_in_the_middle_of_a_fetch(workspace, crossref, openalex):
     succeed(workspace, "verify")
 
 
-def test_by_default_a_fetch_is_packed_once_it_has_ended(workspace, crossref, openalex, monkeypatch):
-    monkeypatch.setattr("gleanery.store.cache.archiving._FILES_AFTER_A_RUN", 10)
-    crossref.journal(ISSN, works=12)
-
-    succeed(workspace, "daily")
-
-    assert len(packs(workspace.path)) == 1 and not workspace.cached()
-
-
 def test_daily_goes_on_without_the_archive_and_catches_up_later(workspace, journal, disk, sandbox):
     changed = journal.dois[0]
     away = disk.rename(disk.with_name("away"))

@@ -12,7 +12,7 @@ from gleanery.store.cache.envelope import DamagedError
 LINES = [b'{"number":%d}\n' % number for number in range(20_000)]
 
 
-@pytest.mark.parametrize("level", [3, frames.QUICK_LEVEL, frames.LEVEL])
+@pytest.mark.parametrize("level", [3, None])
 def test_a_frame_gives_its_first_lines_and_plain_zstd_gives_them_all(level):
     frame = frames.make_frame(b"".join(LINES), level)
 

@@ -17,9 +17,6 @@ from gleanery.store.files import require_space
 from gleanery.store.ledger import Ledger
 
 _FILES_A_PACK = 25_000  # their keys and their index are in memory at once
-# These hold unless `archive_after_files` is set. No search as deep as a pack's keeps up with a fetch, so a fetch is
-# interrupted late, and most are packed when they have ended.
-_FILES_AFTER_A_RUN, _FILES_IN_A_FETCH = 100_000, 1_000_000
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +29,7 @@ class Archiver:
         self._next_look = 0  # in new answers: counting the working tier after every batch would be slow
         self.obstacle: str | None = None  # why archiving was due and could not be done
 
-    def archive(self, level: int = frames.LEVEL) -> int:
+    def archive(self) -> int:
         """Move the working tier into packs, and return how many answers were moved."""
         cache, moved = self._cache, 0
         cache.tiers.require_archive()
@@ -50,7 +47,7 @@ class Archiver:
                 if len(part) >= frames.FRAME_RECORDS:
                     release_freed_memory()  # compressing takes 130 MB
                 damaged: Damage = []
-                cache.archive.add_pack(self._read(part, damaged), level)
+                cache.archive.add_pack(self._read(part, damaged))
                 cache.lose(damaged)
                 for row in part:
                     working.path(*row[:3]).unlink(missing_ok=True)
@@ -77,27 +74,27 @@ class Archiver:
         """
         self._next_look -= answers
         if self._next_look <= 0:
-            most = self._settings.archive_after_files or _FILES_IN_A_FETCH
+            most = self._settings.archive_after_files
             room = most - self._ledger.value("select count(*) from answers where pack is null")
             self._next_look = room if room > 0 else most // 10
             if room <= 0:
-                self._archive_if_possible(frames.QUICK_LEVEL)  # the fetch is waiting
+                self._archive_if_possible()
 
     def when_due(self) -> int:
         [(count, _, oldest)] = self._ledger.rows(
             "select count(*), min(sequence), fetched from answers where pack is null"
         )
         is_old = oldest and has_waited(self._settings.archive_after_days, oldest, clock.now())
-        is_many = count >= (self._settings.archive_after_files or _FILES_AFTER_A_RUN)
+        is_many = count >= self._settings.archive_after_files
         return self._archive_if_possible() if is_old or is_many else 0
 
-    def _archive_if_possible(self, level: int = frames.LEVEL) -> int:
+    def _archive_if_possible(self) -> int:
         """Archive, or note why not.
 
         The records are safe where they are, so a missing or full disk stops nothing.
         """
         try:
-            moved = self.archive(level)
+            moved = self.archive()
         except (GleaneryError, OSError) as error:
             self.obstacle = "its disk is full" if is_disk_full(error) else str(error)
             log.warning("Not archived: %s", self.obstacle)

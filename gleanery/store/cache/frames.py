@@ -22,12 +22,8 @@ FRAME_BYTES = 8 * 2**20
 FRAME_RECORDS = 4000
 _MOST_FRAME_BYTES = 512 * 2**20
 LEVEL = 17
-QUICK_LEVEL = 12  # takes a twelfth more space, in a fifth of the time
 # A window spans a whole frame. Records share long stretches, which repay a longer search than zstd's own.
-_TUNING: dict[int, dict[str, Any]] = {
-    LEVEL: {"window_log": 23, "hash_log": 20, "min_match": 5, "target_length": 256},
-    QUICK_LEVEL: {"window_log": 23, "hash_log": 22},
-}
+_TUNING: dict[str, Any] = {"window_log": 23, "hash_log": 20, "min_match": 5, "target_length": 256}
 
 # A header begins with a skippable frame's magic number and length, then our own mark.
 _MARK = struct.pack("<II4s", 0x184D2A50, 32, b"GLNY")
@@ -40,9 +36,9 @@ def _checksum(data: bytes) -> bytes:
 
 
 def make_frame(lines: bytes, level: int | None = None) -> bytes:
-    level = level or LEVEL
+    """Compress lines into a frame, as tightly as a pack should be unless a quicker `level` is given."""
     parameters = zstandard.ZstdCompressionParameters.from_level(
-        level, source_size=len(lines), write_checksum=True, **_TUNING.get(level, {})
+        level or LEVEL, source_size=len(lines), write_checksum=True, **({} if level else _TUNING)
     )
     data = zstandard.ZstdCompressor(compression_params=parameters).compress(lines)
     fields = _FIELDS.pack(_MARK, VERSION, len(data), _checksum(data))
