@@ -111,12 +111,14 @@ class Inference(Generic[F]):
         findings: list[Row] = []
         while blocks:
             block, own = blocks.popitem()
+            rows: dict[Row, None] = {}  # a bystander stands in many sections, and has the same row in each
             for section, subkeys in self._sections(own, task.divided.get(block)):
                 results, found = self.solve(section)
                 for at, result in enumerate(results):
                     member = section[at]
-                    members.append((member.n, member.position, block, subkeys[at] if subkeys else 0, *result))
+                    rows[member.n, member.position, block, subkeys[at] if subkeys else 0, *result] = None
                 findings += found
+            members += rows
         return members, findings
 
     def _sections(
@@ -136,11 +138,11 @@ class Inference(Generic[F]):
             if block[0].key == block[-1].key:
                 return ((block, ()),)
             sections = [[(member, crowds.WHOLE) for member in block]]
-        return [
+        return (
             tuple(zip(*own, strict=True))  # type: ignore[misc]
             for section in sections
             for _, own in groupby(section, lambda each: each[0].key)
-        ]
+        )
 
 
 def block_of(key: str) -> int:

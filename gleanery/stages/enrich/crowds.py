@@ -30,7 +30,7 @@ def _number(text: str, below: int) -> int:
 
 def divide(
     members: Sequence[tuple[T, int]], crowded: Collection[int] | None
-) -> list[list[tuple[T, int]]] | None:
+) -> Iterable[list[tuple[T, int]]] | None:
     """Divide members by their subkeys, keeping their order, or return None if they are no crowd.
 
     Where these are only some of a divided block's members, `crowded` gives its topics that are divided by author.
@@ -42,10 +42,10 @@ def divide(
     sections: dict[int, list[int]] = defaultdict(list)
     for at, (_, own) in enumerate(members):
         sections[_span(own, _PER_AUTHOR if own // PER_TOPIC in crowded else PER_TOPIC)[0]].append(at)
-    return [
+    return (
         [members[at] for at in sorted({*places, *sections.get(first - first % PER_TOPIC, ())})]
         for first, places in sections.items()
-    ]
+    )
 
 
 def stale_sections(
