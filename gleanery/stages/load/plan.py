@@ -119,7 +119,7 @@ class Plan:
             related.setdefault(key, {})[named] = body
         return addresses, related
 
-    def _addresses(self, query: str) -> Iterator[list[Address]]:
+    def _addresses(self, query: str, size: int = _RECORDS_A_TASK) -> Iterator[list[Address]]:
         """Yield a query's addresses, split into tasks.
 
         A task ends with its frame, so that the frame is unpacked once, unless many small records would make
@@ -128,7 +128,7 @@ class Plan:
         part: list[Address] = []
         for address in map(Address._make, self._db.execute(SQL[query])):
             is_in_frame = bool(part) and address.pack is not None and address.frame == part[-1].frame
-            if len(part) >= _RECORDS_A_TASK * (2 if is_in_frame else 1):
+            if len(part) >= size * (2 if is_in_frame else 1):
                 self._bar.update(len(part))
                 yield part
                 part = []
@@ -137,7 +137,9 @@ class Plan:
             yield part
 
     def _publications(self) -> Iterator[tuple[int, list[Publication]]]:
-        for leads in self._addresses("leads"):
+        # A partner's record about doubles a publication's rows, and so a task's memory.
+        size = _RECORDS_A_TASK // (2 if sql.value(self._db, SQL["has_many_partners"]) else 1)
+        for leads in self._addresses("leads", size):
             yield self._task([Publication(lead.key, lead, [], []) for lead in leads])
         leaderless = self._db.execute(SQL["leaderless"])
         while canonical_ids := leaderless.fetchmany(_RECORDS_A_TASK):

@@ -89,6 +89,9 @@ select distinct canonical_id, survivor from needs where key is null
 -- name: partners
 select source, key, sequence, pack, frame, line from chosen where not is_lead order by rowid
 
+-- name: has_many_partners
+select avg(is_lead) < 0.75 from chosen
+
 -- name: leads
 select source, key, sequence, pack, frame, line from chosen where is_lead order by rowid
 
