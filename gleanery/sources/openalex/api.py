@@ -144,20 +144,22 @@ class OpenAlex:
         listing, records, day = self._list(
             {**query, "page": number, "cursor": None if number else cursor or "*"}
         )
-        following = listing.meta.next_cursor
-        if number:
-            following = (
-                str(number + 1) if number * self.page_size < min(listing.meta.count, _MOST_PAGED) else None
-            )
+        following, total, is_full = (
+            listing.meta.next_cursor,
+            listing.meta.count,
+            len(records) >= self.page_size,
+        )
+        if number:  # a full page is followed whatever the total, which may be too low
+            read = number * self.page_size
+            following = str(number + 1) if (is_full or read < total) and read < _MOST_PAGED else None
         items, whole = [], []
         for record in records:
             if key := (work := brief_of(record)).key:
                 year = work.publication_year if isinstance(work.publication_year, int) else None
                 items.append(Item(key, frozenset(), year, "", year))
                 whole += [(key, record)] if with_records and not work.may_be_cut else []
-        total = listing.meta.count
-        is_out_of_reach = bool(number) and total > _MOST_PAGED
-        return Page(items, total, following, len(records) >= self.page_size, day, whole, is_out_of_reach)
+        is_out_of_reach = bool(number) and total >= _MOST_PAGED
+        return Page(items, total, following, is_full, day, whole, is_out_of_reach)
 
     def count(self, listing_ids: Sequence[str], window: Window) -> int:
         return self._count(self._filter(listing_ids, window))

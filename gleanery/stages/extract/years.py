@@ -127,8 +127,8 @@ class ByYear:
                 return False
             is_overnight = began != day_of(clock.now())
             if seen == self.promised[year] or (is_overnight and seen > self.promised[year]):
-                self.listing.state.remove(unseen)
                 # Overnight, a work that left may be standing in for one that was never seen.
+                self.listing.state.remove(() if is_overnight else unseen)
                 self._save(year, Completeness.COUNTED if is_overnight else Completeness.WHOLE, began)
                 return True
             self._part(year).save(cursor=None)

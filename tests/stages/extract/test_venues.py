@@ -137,6 +137,38 @@ def test_without_a_key_a_journal_too_long_to_page_is_kept_by_year_and_cut_by_dat
     assert len(openalex.log.requests(containing="primary_location")) == 3
 
 
+def test_a_full_page_is_followed_though_the_total_says_that_it_is_the_last(workspace, openalex, monkeypatch):
+    monkeypatch.setattr("gleanery.sources.openalex.api.PAGE_SIZE", 2)
+    openalex.journal(ISSN, works=5, without_doi=5)
+    openalex.wrong_total(-1, when="primary_location")
+    workspace.journals(ISSN)
+
+    workspace.run("daily")
+
+    assert workspace.count("publications") == 5
+
+
+def test_a_year_that_was_resumed_overnight_delists_nothing(workspace, openalex, clock, monkeypatch):
+    monkeypatch.setattr("gleanery.sources.openalex.api.PAGE_SIZE", 2)
+    monkeypatch.setattr("gleanery.sources.openalex.api._MOST_PAGED", 6)
+    journal = openalex.journal(ISSN, works=5, without_doi=5, years=(2023, 2023))
+    for day, work in enumerate(journal.ids, 1):
+        openalex.change(work, publication_date=f"2023-01-0{day}")
+    journal.add_works(3, without_doi=3, years=(2024, 2024))
+    workspace.journals(ISSN)
+    daily(workspace)
+    clock.advance(days=1)
+    openalex.outage(when="publication_year:2023", skip=1)
+    workspace.run("extract", "--force")
+    openalex.heal()
+
+    openalex.remove(journal.ids[0])  # the third work moves up to the page that was read yesterday
+    clock.advance(days=1)
+    daily(workspace)
+
+    assert journal.ids[2] in {key for (key,) in workspace.query("select key from load_listed")}
+
+
 def test_a_journal_that_openalex_holds_as_two_is_listed_from_both(workspace, openalex):
     halves = [openalex.journal(issn, works=2, without_doi=2) for issn in (ISSN, "9990-3032")]
     workspace.write("journals.csv", f"issn,eissn\n{ISSN},9990-3032\n")
