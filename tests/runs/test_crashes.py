@@ -13,7 +13,7 @@ from gleanery.store import sql
 MOMENTS = {
     "extract: a page in the manifest, not yet indexed": ("gleanery.store.manifests:append", 1),
     "worklist: one list of four written": ("gleanery.store.worklists:write", 1),
-    "fetch: a batch half cached": ("gleanery.store.cache.working:WorkingTier.write", 5),
+    "fetch: a batch half cached": ("gleanery.store.cache.working:seal", 15),
     "load: in mid-transaction": ("gleanery.stages.load.stage:load_scope", 1),
     "enrich: in mid-transaction": ("gleanery.store.corpus:set_state", 2),
 }
